@@ -1,0 +1,43 @@
+package io.dunlin.core;
+
+import io.dunlin.core.route.Routing;
+import java.time.Duration;
+
+/**
+ * What a driver tells the core about its node.
+ *
+ * @param mesh the mesh's name
+ * @param name this node's name for people, of at most {@link #MAX_NAME_BYTES} in UTF-8
+ * @param retention how long the log, and a silent subscriber, are kept
+ * @param retentionBytes how much all of this node's logs may hold together; copies of other nodes'
+ *     streams take up to half as much again
+ * @param discovery how long a new stream allows for existing subscribers to answer
+ * @param receiveBufferBytes how much the driver can queue unread; neighbours stay below it
+ */
+public record EngineConfig(
+    String mesh,
+    String name,
+    Routing routing,
+    Duration retention,
+    long retentionBytes,
+    Duration discovery,
+    int receiveBufferBytes) {
+
+  public static final int MAX_NAME_BYTES = 64;
+  public static final Duration DEFAULT_RETENTION = Duration.ofSeconds(60);
+  public static final long DEFAULT_RETENTION_BYTES = 64L << 20;
+
+  /** Enough for several lossy hops. One machine alone needs far less. */
+  public static final Duration DEFAULT_DISCOVERY = Duration.ofSeconds(2);
+
+  public static EngineConfig defaults(String mesh, String name, Routing routing) {
+    return new EngineConfig(
+        mesh,
+        name,
+        routing,
+        DEFAULT_RETENTION,
+        DEFAULT_RETENTION_BYTES,
+        DEFAULT_DISCOVERY,
+        1 << 20);
+  }
+}

@@ -1,0 +1,47 @@
+package io.dunlin.core.base;
+
+/** Everything that the core counts. Each {@code DROP_} names one reason for a discard. */
+public enum Counter {
+  DATAGRAMS_SENT,
+  BYTES_SENT,
+  BROADCASTS_SENT,
+  DATAGRAMS_RECEIVED,
+  BYTES_RECEIVED,
+  /** Repair rows sent before any loss was reported. */
+  PARITY_SENT,
+  /** Repair rows sent because a neighbour lacked them. */
+  REPAIRS_SENT,
+  /** Datagrams rebuilt from repair rows. */
+  DATAGRAMS_RECOVERED,
+  /** Coded gossip packets sent. */
+  GOSSIP_ROWS_SENT,
+  /** Pieces of a stream rebuilt from coded gossip. */
+  GOSSIP_PIECES_RECOVERED,
+  /** Stream bytes sent, whether this node's own or relayed. */
+  STREAM_BYTES_SENT,
+  /** Stream bytes that arrived although they were already held. */
+  STREAM_BYTES_DUPLICATE,
+  QUERIES_SENT,
+  ROUTE_CHANGES,
+  LINKS_LOST,
+  MESSAGES_PUBLISHED,
+  MESSAGES_DELIVERED,
+  /** Messages that a subscriber here will never get, because their publisher dropped them. */
+  MESSAGES_MISSED,
+  MESSAGES_EXPIRED,
+  /** Not in the wire format. */
+  DROP_MALFORMED,
+  /** Of another version of the wire format. */
+  DROP_VERSION,
+  /** Of a mesh with another name. */
+  DROP_FOREIGN_MESH,
+  /** Failed authentication: forged, damaged, or sealed under another key. */
+  DROP_FORGED,
+  DROP_REPLAYED,
+  /** From a session or address that has not echoed a challenge. */
+  DROP_UNVERIFIED,
+  /** A unicast message with no next hop, or out of hops. */
+  DROP_NO_ROUTE,
+  /** A bounded queue or table was full. */
+  DROP_OVERFLOW
+}

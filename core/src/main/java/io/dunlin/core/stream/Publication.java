@@ -1,0 +1,42 @@
+package io.dunlin.core.stream;
+
+/** The writing end of one stream: this node's messages on one topic at one priority. */
+public interface Publication {
+  /**
+   * Whether the publisher may append now. False while it waits for a subscriber, which can change
+   * after any {@code Engine.poll}. Appending regardless loses nothing, but unbounds memory.
+   */
+  boolean hasRoom(long nowNanos);
+
+  /**
+   * Copies one message into the log. Messages are numbered from 0.
+   *
+   * @param ttlMillis the age past which it is not delivered, or 0 for none
+   * @param sentNanos when the application sent it
+   */
+  void append(byte[] payload, int offset, int length, long ttlMillis, long sentNanos);
+
+  /** How many messages have been appended. */
+  long published();
+
+  /** How many subscriptions, on this node and others, are known to read this stream. */
+  int subscribers();
+
+  /** Whether subscribers that existed when this stream opened have had time to answer. */
+  boolean discovered(long nowNanos);
+
+  /** Asks subscribers to report promptly until they have acknowledged all appended so far. */
+  void requestConfirmation(long nowNanos);
+
+  /** How many messages have reached the inbox of every known subscriber on another node. */
+  long received();
+
+  /** How many messages every known subscriber has acknowledged. */
+  long acknowledged();
+
+  /** How many subscribers lost messages: they fell behind retention, or fell silent for as long. */
+  int abandoned();
+
+  /** Gives up this handle. The log stays readable for as long as it is retained. */
+  void close();
+}

@@ -1,0 +1,26 @@
+package io.dunlin.core.wire;
+
+import java.util.HexFormat;
+
+/** One incarnation of a node: the first 64 bits of the session id that it drew when it started. */
+public record NodeId(long bits) {
+  /** The short form that sealed datagrams carry. */
+  public int tag() {
+    return (int) (bits >>> 32);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof NodeId id && id.bits == bits;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(bits);
+  }
+
+  @Override
+  public String toString() {
+    return HexFormat.of().toHexDigits(bits);
+  }
+}
