@@ -1,0 +1,17 @@
+package io.dunlin.node;
+
+/**
+ * How a {@link Publisher#flush} ended.
+ *
+ * @param subscribers how many subscribers are known now
+ * @param unacknowledged how many of the flushed messages some known subscriber has yet to
+ *     acknowledge: 0, unless the time ran out
+ * @param abandoned how many subscribers lost messages, by falling silent or behind retention
+ * @param timedOut whether the time ran out first
+ */
+public record FlushResult(int subscribers, long unacknowledged, int abandoned, boolean timedOut) {
+  /** Whether all {@link #subscribers} have everything, and no other was given up on. */
+  public boolean complete() {
+    return !timedOut && abandoned == 0;
+  }
+}

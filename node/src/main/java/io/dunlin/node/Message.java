@@ -1,0 +1,88 @@
+package io.dunlin.node;
+
+import io.dunlin.core.stream.Delivery;
+import io.dunlin.core.wire.NodeId;
+import java.time.Duration;
+
+/** A received message. Its origin id, stream number and sequence name it across the mesh. */
+public final class Message {
+  private final Delivery delivery;
+  private final long clockOriginNanos;
+
+  Message(Delivery delivery, long clockOriginNanos) {
+    this.delivery = delivery;
+    this.clockOriginNanos = clockOriginNanos;
+  }
+
+  public String topic() {
+    return delivery.stream().topic();
+  }
+
+  public String originName() {
+    return delivery.stream().originName();
+  }
+
+  public NodeId originId() {
+    return delivery.stream().origin();
+  }
+
+  public int streamNumber() {
+    return delivery.stream().number();
+  }
+
+  /** Its number in its stream, from 0. */
+  public long sequence() {
+    return delivery.sequence();
+  }
+
+  public int priority() {
+    return delivery.stream().priority();
+  }
+
+  /** The time since it was published, less at most its time in transit. No wall clock is used. */
+  public Duration age() {
+    return Duration.ofNanos(Math.max(0, nowNanos() - delivery.sentNanos()));
+  }
+
+  /** The time to live that it was published with, or 0 for none. */
+  public long ttlMillis() {
+    return delivery.ttlMillis();
+  }
+
+  /** Whether its time to live has run out by now. */
+  public boolean expired() {
+    return delivery.ttlMillis() != 0 && delivery.expired(nowNanos());
+  }
+
+  /** The body as UTF-8 text. */
+  public String text() {
+    throw new UnsupportedOperationException("needs the envelope");
+  }
+
+  /** A copy of the body. */
+  public byte[] bytes() {
+    throw new UnsupportedOperationException("needs the envelope");
+  }
+
+  /** The shared array that holds the encoded envelope. Never change it. */
+  public byte[] encodedArray() {
+    return delivery.bytes();
+  }
+
+  public int encodedOffset() {
+    return delivery.offset();
+  }
+
+  public int encodedLength() {
+    return delivery.length();
+  }
+
+  private long nowNanos() {
+    return System.nanoTime() - clockOriginNanos;
+  }
+
+  @Override
+  public String toString() {
+    return topic() + " #" + sequence() + " from " + originName();
+  }
+}

@@ -1,0 +1,241 @@
+package io.dunlin.node;
+
+import io.dunlin.core.EngineConfig;
+import io.dunlin.core.route.Routing;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A node's settings: immutable and already checked. Each {@link Option} comes from the first of
+ * these that gives it: the builder or URL, a {@code DUNLIN_*} variable, the config file, the
+ * default.
+ */
+public final class Options {
+  private final Map<Option, List<Object>> values;
+  private final Path stateHome;
+
+  private Options(Map<Option, List<Object>> values, Path stateHome) {
+    this.values = values;
+    this.stateHome = stateHome;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Reads a URL such as {@code dunlin://default?name=rover1&interface=wlan0&key-file=mesh.key}. */
+  public static Options fromUrl(String url) {
+    return builder().url(url).build();
+  }
+
+  public String mesh() {
+    return one(Option.MESH, String.class).orElse(Option.MESH.defaultValue().orElseThrow());
+  }
+
+  /** Empty if the node is to take the first free {@code HOST-N}. */
+  public Optional<String> name() {
+    return one(Option.NAME, String.class);
+  }
+
+  public List<String> interfaces() {
+    return all(Option.INTERFACE, String.class);
+  }
+
+  public List<HostPort> peers() {
+    return all(Option.PEER, HostPort.class);
+  }
+
+  public Optional<HostPort> listen() {
+    return one(Option.LISTEN, HostPort.class);
+  }
+
+  public Optional<Path> keyFile() {
+    return one(Option.KEY_FILE, Path.class);
+  }
+
+  public Path dataDir() {
+    return one(Option.DATA_DIR, Path.class).orElse(stateHome);
+  }
+
+  public Routing routing() {
+    return one(Option.ROUTING, Routing.class).orElse(Routing.ODMRP);
+  }
+
+  public Duration retention() {
+    return one(Option.RETENTION, Duration.class).orElse(EngineConfig.DEFAULT_RETENTION);
+  }
+
+  public long retentionBytes() {
+    return one(Option.RETENTION_SIZE, Long.class)
+        .orElse(
+            Math.min(EngineConfig.DEFAULT_RETENTION_BYTES, Runtime.getRuntime().maxMemory() / 4));
+  }
+
+  public boolean local() {
+    return one(Option.LOCAL, Boolean.class).orElse(peers().isEmpty() && listen().isEmpty());
+  }
+
+  /** This user's folder, which holds the local key and the registry of local nodes. */
+  Path stateHome() {
+    return stateHome;
+  }
+
+  private <T> Optional<T> one(Option option, Class<T> type) {
+    List<T> all = all(option, type);
+    return all.isEmpty() ? Optional.empty() : Optional.of(all.get(0));
+  }
+
+  private <T> List<T> all(Option option, Class<T> type) {
+    List<T> all = new ArrayList<>();
+    for (Object value : values.getOrDefault(option, List.of())) {
+      all.add(type.cast(value));
+    }
+    return List.copyOf(all);
+  }
+
+  private void requireKeyOffThisMachine() {
+    if (keyFile().isPresent()) {
+      return;
+    }
+    if (!interfaces().isEmpty()) {
+      throw needsKey(Option.INTERFACE, interfaces().get(0));
+    }
+    for (Option option : List.of(Option.PEER, Option.LISTEN)) {
+      for (HostPort address : all(option, HostPort.class)) {
+        if (!address.isLoopback()) {
+          throw needsKey(option, address);
+        }
+      }
+    }
+  }
+
+  private static UsageException needsKey(Option option, Object value) {
+    return new UsageException(
+        option.key()
+            + " "
+            + Text.quote(value)
+            + " needs a key: run 'dunlin keygen mesh.key', copy that file to every machine,"
+            + " and give it as key-file");
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Options options
+        && values.equals(options.values)
+        && stateHome.equals(options.stateHome);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return values.toString();
+  }
+
+  /** Collects explicit values. Each method throws {@link UsageException} for a bad one. */
+  public static final class Builder {
+    private final Map<Option, List<Object>> explicit = new EnumMap<>(Option.class);
+    private Map<String, String> environment = System.getenv();
+
+    private Builder() {}
+
+    /** Sets an option by its key. A repeatable option gains a value; another is replaced. */
+    public Builder set(String name, String value) {
+      return set(Option.named(name), value);
+    }
+
+    public Builder set(Option option, String value) {
+      OptionValues.put(explicit, option, value);
+      return this;
+    }
+
+    /** Sets the mesh and each parameter of a {@code dunlin://} URL. */
+    public Builder url(String url) {
+      explicit.putAll(OptionSources.url(url));
+      return this;
+    }
+
+    public Builder mesh(String mesh) {
+      return set(Option.MESH, mesh);
+    }
+
+    public Builder name(String name) {
+      return set(Option.NAME, name);
+    }
+
+    /** Adds an {@code interface}, which Java does not allow as a method's name. */
+    public Builder networkInterface(String name) {
+      return set(Option.INTERFACE, name);
+    }
+
+    /** Adds a peer, as {@code HOST:PORT}. */
+    public Builder peer(String hostPort) {
+      return set(Option.PEER, hostPort);
+    }
+
+    /** Port 0 takes any free port; see {@link Node#listenAddress}. */
+    public Builder listen(String hostPort) {
+      return set(Option.LISTEN, hostPort);
+    }
+
+    public Builder keyFile(Path file) {
+      return set(Option.KEY_FILE, file.toString());
+    }
+
+    public Builder dataDir(Path folder) {
+      return set(Option.DATA_DIR, folder.toString());
+    }
+
+    public Builder config(Path file) {
+      return set(Option.CONFIG, file.toString());
+    }
+
+    public Builder routing(Routing routing) {
+      return set(Option.ROUTING, routing.name());
+    }
+
+    public Builder retention(Duration retention) {
+      return set(Option.RETENTION, retention.toMillis() + "ms");
+    }
+
+    public Builder retentionSize(long bytes) {
+      return set(Option.RETENTION_SIZE, Long.toString(bytes));
+    }
+
+    public Builder local(boolean local) {
+      return set(Option.LOCAL, Boolean.toString(local));
+    }
+
+    /** Reads {@code DUNLIN_*} and {@code XDG_STATE_HOME} from this map instead of the process. */
+    public Builder environment(Map<String, String> variables) {
+      environment = Map.copyOf(variables);
+      return this;
+    }
+
+    /**
+     * Reads the environment and the config file, and checks the whole.
+     *
+     * @throws UsageException for an unknown option, a bad value, or a network without a key file
+     */
+    public Options build() {
+      Map<Option, List<Object>> given = OptionSources.environment(environment);
+      given.putAll(explicit);
+      Map<Option, List<Object>> values = new EnumMap<>(Option.class);
+      for (Object file : given.getOrDefault(Option.CONFIG, List.of())) {
+        values.putAll(ConfigFile.read((Path) file));
+      }
+      values.putAll(given);
+      Options options = new Options(values, OptionSources.stateHome(environment));
+      options.requireKeyOffThisMachine();
+      return options;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package io.dunlin.node;
+
+import java.time.Duration;
+
+/**
+ * Writes one topic at one priority. Any thread may call it. Publishing returns once the message is
+ * queued, and blocks while this topic's subscribers are too far behind; other topics go on.
+ *
+ * <p>A time to live of zero means none. A body over {@link #MAX_BODY_BYTES} is refused with {@link
+ * UsageException}.
+ */
+public interface Publisher extends AutoCloseable {
+  int MAX_BODY_BYTES = 128 << 20;
+
+  /** A timeout that never ends. */
+  Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+  String topic();
+
+  int priority();
+
+  /** Publishes what JMS reads as a {@code TextMessage}. */
+  default void publish(String text) throws InterruptedException {
+    publish(text, Duration.ZERO);
+  }
+
+  void publish(String text, Duration ttl) throws InterruptedException;
+
+  /** Publishes what JMS reads as a {@code BytesMessage}. The array is copied. */
+  default void publish(byte[] bytes) throws InterruptedException {
+    publish(bytes, Duration.ZERO);
+  }
+
+  void publish(byte[] bytes, Duration ttl) throws InterruptedException;
+
+  /** Like {@code publish}, but returns false, having sent nothing, if still blocked at timeout. */
+  boolean tryPublish(String text, Duration ttl, Duration timeout) throws InterruptedException;
+
+  boolean tryPublish(byte[] bytes, Duration ttl, Duration timeout) throws InterruptedException;
+
+  /**
+   * Publishes an envelope that is already encoded, with no copy on this thread. The array now
+   * belongs to the node: never change it again.
+   *
+   * @param timeout how long to block at most; {@link #FOREVER} for no limit
+   * @return false if the time ran out, and nothing was sent
+   */
+  boolean publishEncoded(byte[] envelope, int offset, int length, long ttlMillis, Duration timeout)
+      throws InterruptedException;
+
+  /** How many subscribers are known, on this node and others. */
+  int subscribers();
+
+  /** Waits until existing subscribers have had time to answer. False if the time ran out first. */
+  boolean awaitDiscovery(Duration timeout) throws InterruptedException;
+
+  /** Waits until at least {@code count} subscribers are known. False if the time ran out first. */
+  boolean awaitSubscribers(int count, Duration timeout) throws InterruptedException;
+
+  /**
+   * Waits until every known subscriber has acknowledged all that was published before this call. It
+   * does not wait for subscribers to be found: call {@link #awaitDiscovery} or {@link
+   * #awaitSubscribers} first.
+   */
+  FlushResult flush(Duration timeout) throws InterruptedException;
+
+  /** Returns at once. What was published is still delivered, for as long as the node runs. */
+  @Override
+  void close();
+}
