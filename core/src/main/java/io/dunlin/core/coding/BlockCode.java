@@ -23,7 +23,7 @@ public final class BlockCode {
   /** How much longer a repair row is than its longest source. */
   public static final int OVERHEAD_BYTES = 2;
 
-  static final int MAX_SOURCE_BYTES = 0xffff;
+  private static final int MAX_SOURCE_BYTES = 0xffff;
 
   private BlockCode() {}
 
@@ -33,20 +33,15 @@ public final class BlockCode {
     if (count > sources.size()) {
       throw new MalformedException("repair row over more sources than the block has");
     }
-    int longest = 0;
+    byte[] factors = new byte[count];
     for (int i = 0; i < count; i++) {
-      longest = Math.max(longest, sources.get(i).length);
+      factors[i] = coefficient(row, i);
     }
-    checkSourceLength(longest);
-    Symbol sum = new Symbol(longest);
-    for (int i = 0; i < count; i++) {
-      sum.addSource(sources.get(i), coefficient(row, i));
-    }
-    return sum.encode();
+    return new Symbol(sources, factors, count).encode();
   }
 
-  static int coefficient(int row, int index) {
-    return Gf256.divide(MAX_SOURCES ^ index, (MAX_SOURCES + row) ^ index);
+  static byte coefficient(int row, int index) {
+    return (byte) Gf256.divide(MAX_SOURCES ^ index, (MAX_SOURCES + row) ^ index);
   }
 
   static void checkRow(int row, int count) {

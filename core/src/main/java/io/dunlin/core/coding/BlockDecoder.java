@@ -5,6 +5,7 @@ import static io.dunlin.core.coding.BlockCode.OVERHEAD_BYTES;
 
 import io.dunlin.core.wire.MalformedException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -119,15 +120,17 @@ public final class BlockDecoder {
       return;
     }
     Equation equation = new Equation(new Symbol(symbol));
+    byte[] heldFactors = new byte[count];
     for (int i = 0; i < count; i++) {
-      equation.coefficients[i] = (byte) BlockCode.coefficient(row, i);
-      if (has(i)) {
-        if (sources[i].length > symbol.length - OVERHEAD_BYTES) {
-          throw new MalformedException("repair row shorter than a source that it covers");
-        }
-        equation.substitute(i, sources[i]);
+      if (!has(i)) {
+        equation.coefficients[i] = BlockCode.coefficient(row, i);
+      } else if (sources[i].length <= symbol.length - OVERHEAD_BYTES) {
+        heldFactors[i] = BlockCode.coefficient(row, i);
+      } else {
+        throw new MalformedException("repair row shorter than a source that it covers");
       }
     }
+    equation.sum.add(new Symbol(Arrays.asList(sources), heldFactors, count), 1);
     for (Equation other : pending) {
       equation.eliminatePivotOf(other);
     }

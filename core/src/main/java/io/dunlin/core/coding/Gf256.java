@@ -1,5 +1,9 @@
 package io.dunlin.core.coding;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+
 /** Arithmetic in GF(256) with the polynomial 0x11D. Elements are ints from 0 to 255. */
 final class Gf256 {
   private static final int POLYNOMIAL = 0x11D;
@@ -33,15 +37,53 @@ final class Gf256 {
   /** Adds {@code factor * source[i]} to {@code target[i]}, for each i below the length. */
   static void multiplyAdd(byte[] target, byte[] source, int length, int factor) {
     if (factor == 1) {
-      for (int i = 0; i < length; i++) {
-        target[i] ^= source[i];
-      }
+      add(target, source, length);
     } else if (factor != 0) {
       byte[] table = Products.TABLE;
       int row = (factor & 0xff) << 8;
       for (int i = 0; i < length; i++) {
         target[i] ^= table[row + (source[i] & 0xff)];
       }
+    }
+  }
+
+  /**
+   * Fills a zeroed target with the sum of each source times its factor; a source whose factor is
+   * zero is not touched. This is Horner's rule over the factors' bits. It needs only XOR passes,
+   * which the JIT turns into vector code, and so beats one {@link #multiplyAdd} per source.
+   */
+  static void combine(byte[] target, List<byte[]> sources, byte[] factors, int count) {
+    boolean started = false;
+    for (int bit = 0x80; bit != 0; bit >>= 1) {
+      if (started) {
+        timesTwo(target);
+      }
+      for (int i = 0; i < count; i++) {
+        if ((factors[i] & bit) != 0) {
+          byte[] source = sources.get(i);
+          add(target, source, source.length);
+          started = true;
+        }
+      }
+    }
+  }
+
+  private static void add(byte[] target, byte[] source, int length) {
+    for (int i = 0; i < length; i++) {
+      target[i] ^= source[i];
+    }
+  }
+
+  private static void timesTwo(byte[] elements) {
+    ByteBuffer words = ByteBuffer.wrap(elements).order(ByteOrder.LITTLE_ENDIAN);
+    int whole = elements.length & -Long.BYTES;
+    for (int i = 0; i < whole; i += Long.BYTES) {
+      long word = words.getLong(i);
+      long carries = word & 0x8080808080808080L;
+      words.putLong(i, ((word ^ carries) << 1) ^ ((carries >>> 7) * (POLYNOMIAL & 0xff)));
+    }
+    for (int i = whole; i < elements.length; i++) {
+      elements[i] = (byte) multiply(elements[i] & 0xff, 2);
     }
   }
 

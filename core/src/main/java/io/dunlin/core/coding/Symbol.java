@@ -4,6 +4,7 @@ import static io.dunlin.core.coding.BlockCode.OVERHEAD_BYTES;
 
 import io.dunlin.core.wire.MalformedException;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A sum of multiples of sources, each with its length in front. The length field is kept apart from
@@ -14,10 +15,18 @@ final class Symbol {
   private byte[] body;
   private int bodyLength;
 
-  /** The zero symbol. */
-  Symbol(int bodyLength) {
-    this.body = new byte[bodyLength + OVERHEAD_BYTES];
-    this.bodyLength = bodyLength;
+  /** The sum of each source times its factor. A source whose factor is zero may be absent. */
+  Symbol(List<byte[]> sources, byte[] factors, int count) {
+    for (int i = 0; i < count; i++) {
+      if (factors[i] != 0) {
+        int length = sources.get(i).length;
+        BlockCode.checkSourceLength(length);
+        bodyLength = Math.max(bodyLength, length);
+        lengthField ^= multiplyField(length, factors[i] & 0xff);
+      }
+    }
+    body = new byte[bodyLength + OVERHEAD_BYTES];
+    Gf256.combine(body, sources, factors, count);
   }
 
   /** Takes over the array. */
