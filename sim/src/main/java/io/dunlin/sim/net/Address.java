@@ -1,0 +1,64 @@
+package io.dunlin.sim.net;
+
+import io.dunlin.core.link.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One interface on one simulated network, or that network's broadcast group.
+ *
+ * @param network the network's number in its simulation
+ * @param host the interface's number on the network
+ */
+public record Address(int network, int host, int maxDatagramBytes, @Nullable Address broadcastGroup)
+    implements Endpoint {
+
+  /** The IPv4 and UDP headers. */
+  public static final int HEADER_BYTES = 28;
+
+  /** What fits in an MTU of 1500 bytes. */
+  public static final int DEFAULT_DATAGRAM_BYTES = 1500 - HEADER_BYTES;
+
+  public static final int MAX_DATAGRAM_BYTES = 65_535 - HEADER_BYTES;
+
+  private static final int EVERY_HOST = -1;
+
+  public Address {
+    if (maxDatagramBytes < MIN_DATAGRAM_BYTES || maxDatagramBytes > MAX_DATAGRAM_BYTES) {
+      throw new IllegalArgumentException(
+          "a network's largest datagram must be from "
+              + MIN_DATAGRAM_BYTES
+              + " to "
+              + MAX_DATAGRAM_BYTES
+              + " bytes, not "
+              + maxDatagramBytes);
+    }
+  }
+
+  public static Address group(int network, int maxDatagramBytes) {
+    return new Address(network, EVERY_HOST, maxDatagramBytes, null);
+  }
+
+  public boolean isGroup() {
+    return host == EVERY_HOST;
+  }
+
+  /** Another address on this network. What is sent to a number that nobody has is lost. */
+  public Address withHost(int otherHost) {
+    return new Address(network, otherHost, maxDatagramBytes, isGroup() ? this : broadcastGroup);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Address address && address.network == network && address.host == host;
+  }
+
+  @Override
+  public int hashCode() {
+    return network * 65_599 + host;
+  }
+
+  @Override
+  public String toString() {
+    return "net" + network + "/" + (isGroup() ? "*" : Integer.toString(host));
+  }
+}

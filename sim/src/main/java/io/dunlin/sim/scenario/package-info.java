@@ -1,0 +1,5 @@
+/** Complete experiments, and the baselines that they are measured against. */
+@NullMarked
+package io.dunlin.sim.scenario;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package io.dunlin.sim.workload;
+
+import io.dunlin.core.stream.Delivery;
+import io.dunlin.core.stream.Gap;
+import io.dunlin.core.stream.StreamInfo;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what one subscription is handed against what was published. */
+final class Reading {
+  /** Where the subscription stands in one stream. */
+  private static final class Cursor {
+    final StreamRecord stream;
+    final int firstOwed;
+
+    /** Until something arrives, this is {@code firstOwed} but the stream may start earlier. */
+    long next;
+
+    boolean started;
+
+    Cursor(StreamRecord stream) {
+      this.stream = stream;
+      this.firstOwed = stream.size();
+      this.next = firstOwed;
+    }
+  }
+
+  private final DeliveryChecker checker;
+  private final String name;
+  private final String pattern;
+  private final long subscribedNanos;
+  private final Map<StreamRecord.Key, Cursor> cursors = new LinkedHashMap<>();
+  private boolean closed;
+
+  final Histogram latencyNanos = Latency.newHistogram();
+  long delivered;
+  long missed;
+  long pending;
+  long early;
+
+  Reading(DeliveryChecker checker, String name, String pattern, long subscribedNanos) {
+    this.checker = checker;
+    this.name = name;
+    this.pattern = pattern;
+    this.subscribedNanos = subscribedNanos;
+  }
+
+  /** If the stream matches, whatever it publishes from now on is owed. */
+  void follow(StreamRecord stream) {
+    if (stream.matches(pattern)) {
+      cursors.put(stream.key, new Cursor(stream));
+    }
+  }
+
+  void onPublished(StreamRecord stream) {
+    if (!closed && cursors.containsKey(stream.key)) {
+      pending++;
+    }
+  }
+
+  void close() {
+    closed = true;
+    pending = 0;
+  }
+
+  void onMessage(Delivery delivery, long nowNanos) {
+    Cursor cursor = advance(delivery.stream(), "message", delivery.sequence(), delivery.sequence());
+    if (cursor == null) {
+      return;
+    }
+    int sequence = (int) delivery.sequence();
+    byte[] sent = cursor.stream.payload(sequence);
+    int end = delivery.offset() + delivery.length();
+    if (!Arrays.equals(sent, 0, sent.length, delivery.bytes(), delivery.offset(), end)) {
+      violation(delivery.stream(), "message " + sequence + " is damaged");
+    }
+    long publishedNanos = cursor.stream.publishedNanos(sequence);
+    if (sequence >= cursor.firstOwed) {
+      delivered++;
+      pending--;
+      latencyNanos.recordValue(nowNanos - publishedNanos);
+      return;
+    }
+    early++;
+    long leadNanos = subscribedNanos - publishedNanos;
+    if (leadNanos > checker.earlyToleranceNanos) {
+      violation(
+          delivery.stream(),
+          "message "
+              + sequence
+              + " was published "
+              + leadNanos / 1_000_000
+              + " ms before the subscription");
+    }
+  }
+
+  void onGap(Gap gap) {
+    Cursor cursor = advance(gap.stream(), "gap", gap.first(), gap.last());
+    if (cursor != null) {
+      long owed = Math.max(0, gap.last() + 1 - Math.max(gap.first(), cursor.firstOwed));
+      missed += owed;
+      pending -= owed;
+    }
+  }
+
+  /** Says, for each stream that is behind, what should come next. */
+  List<String> shortfalls() {
+    List<String> lines = new ArrayList<>();
+    for (Cursor cursor : cursors.values()) {
+      if (!closed && Math.max(cursor.next, cursor.firstOwed) < cursor.stream.size()) {
+        lines.add(
+            name
+                + " is at "
+                + cursor.next
+                + " of "
+                + cursor.stream.size()
+                + " on "
+                + cursor.stream.key.topic()
+                + " from "
+                + cursor.stream.key.origin());
+      }
+    }
+    return lines;
+  }
+
+  /** Moves past a range of messages, or reports why it cannot come next and returns null. */
+  private @Nullable Cursor advance(StreamInfo stream, String kind, long first, long last) {
+    Cursor cursor =
+        cursors.get(new StreamRecord.Key(stream.origin(), stream.topic(), stream.priority()));
+    String fault;
+    if (closed) {
+      fault = "came after the subscription was closed";
+    } else if (cursor == null) {
+      fault = "is of no stream that matches " + pattern;
+    } else if (first < 0 || last < first || last >= cursor.stream.size()) {
+      fault = "was never published";
+    } else if (first > cursor.next) {
+      fault = "skips from " + cursor.next + " with no gap reported";
+    } else if (first < cursor.next && cursor.started) {
+      fault = "is repeated or out of order: expected " + cursor.next;
+    } else {
+      cursor.started = true;
+      cursor.next = last + 1;
+      return cursor;
+    }
+    violation(stream, kind + " " + first + (first == last ? "" : " to " + last) + " " + fault);
+    return null;
+  }
+
+  private void violation(StreamInfo stream, String what) {
+    checker.violation(
+        name + ", reading " + stream.topic() + " from " + stream.originName() + ": " + what);
+  }
+}
