@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Sources and repair rows come in any order. A source that was not added goes to {@code recovered}
  * once, as soon as it is determined; the consumer must leave that array as it is.
  *
- * <p>After a {@link MalformedException} the decoder is still usable and keeps its sources.
+ * <p>After a {@link MalformedException} the decoder is still usable and keeps its sources. If the
+ * consumer throws, other determined sources wait until something new is added.
  */
 public final class BlockDecoder {
   private final byte[][] sources = new byte[MAX_SOURCES][];

@@ -3,6 +3,7 @@ package io.dunlin.core.coding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Arithmetic in GF(256) with the polynomial 0x11D. Elements are ints from 0 to 255. */
 final class Gf256 {
@@ -12,6 +13,9 @@ final class Gf256 {
   private static final byte[] EXP = new byte[2 * 255];
 
   private static final int[] LOG = new int[256];
+
+  /** Filled per factor on first use; all at once would take some 10 ms in a cold JVM. */
+  private static final @Nullable Products[] PRODUCTS = new Products[256];
 
   static {
     int power = 1;
@@ -39,10 +43,9 @@ final class Gf256 {
     if (factor == 1) {
       add(target, source, length);
     } else if (factor != 0) {
-      byte[] table = Products.TABLE;
-      int row = (factor & 0xff) << 8;
+      byte[] table = productsOf(factor);
       for (int i = 0; i < length; i++) {
-        target[i] ^= table[row + (source[i] & 0xff)];
+        target[i] ^= table[source[i] & 0xff];
       }
     }
   }
@@ -87,16 +90,25 @@ final class Gf256 {
     }
   }
 
-  /** Built on first use, which a clean link never reaches. */
-  private static final class Products {
-    static final byte[] TABLE = new byte[256 * 256];
-
-    static {
-      for (int a = 1; a < 256; a++) {
-        for (int b = 1; b < 256; b++) {
-          TABLE[a << 8 | b] = EXP[LOG[a] + LOG[b]];
-        }
+  private static byte[] productsOf(int factor) {
+    Products products = PRODUCTS[factor];
+    if (products == null) {
+      byte[] table = new byte[256];
+      for (int element = 1; element < 256; element++) {
+        table[element] = (byte) multiply(factor, element);
       }
+      products = new Products(table);
+      PRODUCTS[factor] = products;
+    }
+    return products.table;
+  }
+
+  /** The final field lets threads race to fill {@link #PRODUCTS}: none can see half a table. */
+  private static final class Products {
+    final byte[] table;
+
+    Products(byte[] table) {
+      this.table = table;
     }
   }
 }
