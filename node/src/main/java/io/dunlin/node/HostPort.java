@@ -7,7 +7,7 @@ import java.net.UnknownHostException;
 /** An address as the user wrote it, not yet resolved. An IPv6 host has no brackets here. */
 public record HostPort(String host, int port) {
   /**
-   * Reads {@code 10.0.0.2:7400}, {@code [fe80::2%wlan0]:7400} or {@code base.example:7400}.
+   * Reads {@code 10.0.0.2:7000}, {@code [fe80::2%wlan0]:7000} or {@code base.example:7000}.
    *
    * @throws UsageException if the text is none of these
    */
@@ -27,9 +27,14 @@ public record HostPort(String host, int port) {
     if (!valid) {
       throw new UsageException(
           Text.quote(text)
-              + " is not HOST:PORT; write it like 10.0.0.2:7400, [fd00::2]:7400 or base:7400");
+              + " is not HOST:PORT; write it like 10.0.0.2:7000, [fd00::2]:7000 or base:7000");
     }
     return new HostPort(host, Integer.parseInt(port));
+  }
+
+  /** The form of an address that {@code peer} and {@code listen} take. */
+  public static HostPort of(InetSocketAddress address) {
+    return new HostPort(address.getAddress().getHostAddress(), address.getPort());
   }
 
   /** Whether the host is an IP address, which needs no look-up. */

@@ -1,6 +1,8 @@
 package io.dunlin.node;
 
+import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Delivery;
+import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.NodeId;
 import java.time.Duration;
 
@@ -56,12 +58,26 @@ public final class Message {
 
   /** The body as UTF-8 text. */
   public String text() {
-    throw new UnsupportedOperationException("needs the envelope");
+    return envelope().text();
   }
 
   /** A copy of the body. */
   public byte[] bytes() {
-    throw new UnsupportedOperationException("needs the envelope");
+    return envelope().body();
+  }
+
+  /**
+   * Its kind, headers, properties and body.
+   *
+   * @throws DunlinException if its publisher sent something that is not an envelope
+   */
+  public Envelope envelope() {
+    try {
+      return Envelope.decode(delivery.bytes(), delivery.offset(), delivery.length());
+    } catch (MalformedException e) {
+      throw new DunlinException(
+          "message " + this + " is unreadable (" + e.getMessage() + "); check its publisher", e);
+    }
   }
 
   /** The shared array that holds the encoded envelope. Never change it. */

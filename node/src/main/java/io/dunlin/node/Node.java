@@ -24,7 +24,7 @@ public interface Node extends AutoCloseable {
    * @throws DunlinException if its key, name or address cannot be had
    */
   static Node start(Options options) {
-    throw new UnsupportedOperationException("the driver is not written yet");
+    return RunningNode.start(options);
   }
 
   String name();

@@ -56,7 +56,7 @@ final class OptionSources {
     return new UsageException(
         Text.quote(url)
             + " is not a Dunlin URL; write dunlin://MESH?OPTION=VALUE, such as"
-            + " dunlin://default?peer=10.0.0.2:7400&key-file=mesh.key");
+            + " dunlin://default?peer=10.0.0.2:7000&key-file=mesh.key");
   }
 
   /** A plus stays a plus, and so does the percent sign before an IPv6 zone. */

@@ -233,6 +233,7 @@ public final class Options {
         values.putAll(ConfigFile.read((Path) file));
       }
       values.putAll(given);
+      values.remove(Option.CONFIG);
       Options options = new Options(values, OptionSources.stateHome(environment));
       options.requireKeyOffThisMachine();
       return options;

@@ -33,6 +33,9 @@ public interface Publisher extends AutoCloseable {
 
   void publish(byte[] bytes, Duration ttl) throws InterruptedException;
 
+  /** Publishes a received message again, with its kind, headers and properties. */
+  void publish(Message message, Duration ttl) throws InterruptedException;
+
   /** Like {@code publish}, but returns false, having sent nothing, if still blocked at timeout. */
   boolean tryPublish(String text, Duration ttl, Duration timeout) throws InterruptedException;
 

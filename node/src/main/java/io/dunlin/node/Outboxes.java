@@ -1,0 +1,95 @@
+package io.dunlin.node;
+
+import io.dunlin.core.Engine;
+import io.dunlin.core.stream.Publication;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A node's open streams. A stream outlives its last publisher by a little, so that opening one for
+ * each message needs no visit to the loop. Only {@link #open} is for other threads.
+ */
+final class Outboxes {
+  private static final int MAX_PRIORITY = 9;
+  private static final long MAX_BATCH_BYTES = 256 << 10;
+  private static final long SWEEP_NANOS = 1_000_000_000;
+
+  private final EventLoop loop;
+  private final Engine engine;
+  private final long batchBytes;
+  private final Map<String, Outbox> byKey = new ConcurrentHashMap<>();
+  private boolean sweeping;
+  private boolean shut;
+
+  Outboxes(EventLoop loop, Engine engine, long retentionBytes) {
+    this.loop = loop;
+    this.engine = engine;
+    batchBytes = Math.min(MAX_BATCH_BYTES, retentionBytes / 16);
+  }
+
+  Publisher open(String topic, int priority) {
+    if (priority < 0 || priority > MAX_PRIORITY) {
+      throw new UsageException("priority " + priority + " is out of range; use 0 to 9");
+    }
+    String key = Integer.toString(priority).concat(topic);
+    Outbox outbox = byKey.get(key);
+    if (outbox == null || !outbox.retain()) {
+      outbox = loop.call(() -> retain(key, topic, priority));
+    }
+    return new OutboxPublisher(loop, outbox);
+  }
+
+  private Outbox retain(String key, String topic, int priority) {
+    if (shut) {
+      throw loop.stoppedError();
+    }
+    Outbox outbox = byKey.get(key);
+    if (outbox == null) {
+      Publication publication =
+          Refusals.translate(() -> engine.publish(topic, priority, loop.nowNanos()));
+      outbox = new Outbox(loop, topic, priority, publication, batchBytes);
+      byKey.put(key, outbox);
+      scheduleSweep();
+    }
+    outbox.retain();
+    return outbox;
+  }
+
+  private void scheduleSweep() {
+    if (!sweeping && !byKey.isEmpty()) {
+      sweeping = true;
+      loop.after(SWEEP_NANOS, this::sweep);
+    }
+  }
+
+  /** A stream that still owes messages stays, so that closing the node will wait for it. */
+  private void sweep() {
+    sweeping = false;
+    for (Iterator<Outbox> each = byKey.values().iterator(); each.hasNext() && !shut; ) {
+      Outbox outbox = each.next();
+      if (isDelivered(outbox.publication(), loop.nowNanos()) && outbox.shutIfUnused()) {
+        each.remove();
+        outbox.publication().close();
+      }
+    }
+    scheduleSweep();
+  }
+
+  static boolean isDelivered(Publication publication, long nowNanos) {
+    return publication.published() == 0
+        || (publication.discovered(nowNanos) && publication.received() >= publication.published());
+  }
+
+  void drain() {
+    byKey.values().forEach(Outbox::drain);
+  }
+
+  /** Refuses further messages and streams, and returns the streams that are open. */
+  Collection<Outbox> shut() {
+    shut = true;
+    byKey.values().forEach(Outbox::shut);
+    return byKey.values();
+  }
+}
