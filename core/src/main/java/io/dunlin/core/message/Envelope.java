@@ -134,6 +134,10 @@ public final class Envelope {
     return idSource;
   }
 
+  public long idNumber() {
+    return idNumber;
+  }
+
   public @Nullable String id() {
     return hasId() ? renderId(idSource, idNumber) : null;
   }

@@ -26,6 +26,24 @@ public final class EnvelopeWriter {
     return this;
   }
 
+  /** Begins with all that another envelope has before its body, less any unknown headers. */
+  public EnvelopeWriter begin(Envelope original) {
+    begin(original.kind()).properties(original.properties());
+    if (original.persistent()) {
+      persistent();
+    }
+    if (original.hasId()) {
+      id(original.idSource(), original.idNumber());
+    }
+    if (original.timestampMillis() != 0) {
+      timestamp(original.timestampMillis());
+    }
+    for (Header header : Header.values()) {
+      header(header, original.header(header));
+    }
+    return this;
+  }
+
   public EnvelopeWriter persistent() {
     flags |= Envelope.PERSISTENT;
     return this;

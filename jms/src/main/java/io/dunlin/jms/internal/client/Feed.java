@@ -1,0 +1,21 @@
+package io.dunlin.jms.internal.client;
+
+import jakarta.jms.JMSException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one consumer's messages come from. Each kind of destination or subscription has its own.
+ * Only {@link Deliveries} calls it, under its lock.
+ */
+interface Feed {
+  /** The next message that may be delivered now, if any. Throws if a fault stopped the node. */
+  @Nullable Incoming poll() throws JMSException;
+
+  /** Makes a message the next one again. */
+  void putBack(Incoming message);
+
+  /** How long until a message is due without any arriving, or {@link Long#MAX_VALUE}. */
+  long nanosUntilDue();
+
+  void close();
+}

@@ -1,0 +1,104 @@
+package io.dunlin.jms.internal.client;
+
+import io.dunlin.jms.internal.message.DunlinMessage;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.ResourceAllocationException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that calls a session's message listeners. It reads the node's inboxes itself, and
+ * lives, keeping the JVM up, for as long as the session has a listener.
+ */
+final class ListenerLoop {
+  private static final Logger LOG = LoggerFactory.getLogger(ListenerLoop.class);
+
+  /** How often a message is offered to a listener that throws, under automatic acknowledgement. */
+  private static final int MAX_DELIVERIES = 10;
+
+  private final DunlinSession session;
+  private final Deliveries deliveries;
+  private volatile @Nullable Thread thread;
+
+  ListenerLoop(DunlinSession session, Deliveries deliveries) {
+    this.session = session;
+    this.deliveries = deliveries;
+  }
+
+  synchronized void onListenerChanged() {
+    if (thread == null && deliveries.hasListeners()) {
+      Thread runner = new Thread(this::run, "dunlin-jms-listener");
+      runner.setDaemon(false);
+      thread = runner;
+      runner.start();
+    }
+    deliveries.signal.raise();
+  }
+
+  boolean isCurrentThread() {
+    return Thread.currentThread().equals(thread);
+  }
+
+  private void run() {
+    boolean overLimit = false;
+    while (true) {
+      int seen = deliveries.signal.version();
+      try {
+        Deliveries.Call call = deliveries.nextCall();
+        if (call != null) {
+          overLimit = false;
+          call(call.listener(), call.message());
+          continue;
+        }
+      } catch (ResourceAllocationException e) {
+        if (!overLimit) {
+          LOG.error("listeners are paused: {}", e.getMessage());
+          session.connection.report(e);
+        }
+        overLimit = true;
+      } catch (JMSException e) {
+        LOG.error("listeners have stopped: {}", e.getMessage());
+        thread = null;
+        return;
+      }
+      if (retireIfUnneeded()) {
+        return;
+      }
+      try {
+        deliveries.signal.await(seen, overLimit ? Long.MAX_VALUE : deliveries.nanosUntilCallDue());
+      } catch (InterruptedException e) {
+        LOG.debug("the listener thread was interrupted; only closing its session ends it");
+      }
+    }
+  }
+
+  private synchronized boolean retireIfUnneeded() {
+    if (!deliveries.hasListeners()) {
+      thread = null;
+    }
+    return thread == null;
+  }
+
+  private void call(MessageListener listener, Incoming incoming) {
+    DunlinMessage message = session.decode(incoming);
+    if (message == null) {
+      return;
+    }
+    try {
+      listener.onMessage(message);
+    } catch (RuntimeException | Error e) {
+      // Section 8.7.
+      if (!session.acknowledgesAutomatically()) {
+        LOG.warn("a listener threw on {}, which stays unacknowledged", incoming, e);
+      } else if (incoming.deliveryCount < MAX_DELIVERIES) {
+        LOG.warn(
+            "a listener threw on {}, which will be delivered again: {}", incoming, e.toString());
+        deliveries.recover();
+      } else {
+        LOG.error("dropped {}: its listener threw {} times", incoming, MAX_DELIVERIES, e);
+      }
+    }
+  }
+}

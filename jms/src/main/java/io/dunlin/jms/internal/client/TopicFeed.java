@@ -1,0 +1,186 @@
+package io.dunlin.jms.internal.client;
+
+import io.dunlin.core.message.Envelope;
+import io.dunlin.core.message.Header;
+import io.dunlin.core.message.Selector;
+import io.dunlin.core.stream.Gap;
+import io.dunlin.core.wire.MalformedException;
+import io.dunlin.jms.internal.Failures;
+import io.dunlin.jms.internal.destination.Destinations;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Subscriber;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A non-durable, unshared subscription. It ends with its consumer, so a message needs nothing more
+ * of the mesh once it is here: the node acknowledges it on the way in, and redelivery is local.
+ * That is why a transaction can outgrow the node's prefetch. It reads only when the application
+ * asks, and only a little ahead, so a slow or stopped consumer leaves its backlog at the publisher.
+ */
+final class TopicFeed implements Feed {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicFeed.class);
+
+  /** How far an urgent message can overtake. */
+  private static final int LOOK_AHEAD_BYTES = 1 << 20;
+
+  /**
+   * More than the node prefetches. It stops a flood of unselected messages from holding the lock.
+   */
+  private static final int MAX_READS_PER_POLL = 1 << 15;
+
+  private final DunlinConnection connection;
+  private final String pattern;
+  private final Subscriber subscriber;
+  private final @Nullable Selector selector;
+  private final @Nullable Predicate<Envelope> local;
+  private final Signal signal;
+  private final ReadyMessages ready = new ReadyMessages();
+  private final DelayedMessages delayed = new DelayedMessages();
+
+  private String lastTopic = "";
+
+  /** Null if the last topic is another connection's temporary one. */
+  private @Nullable Destination lastDestination;
+
+  TopicFeed(
+      DunlinConnection connection,
+      String pattern,
+      @Nullable Selector selector,
+      boolean noLocal,
+      Signal signal)
+      throws JMSException {
+    this.connection = connection;
+    this.pattern = pattern;
+    this.selector = selector;
+    this.signal = signal;
+    local = noLocal ? connection.messageIds.recogniser() : null;
+    try {
+      subscriber = connection.node.subscribe(pattern);
+    } catch (DunlinException e) {
+      throw Failures.ofDestination(e);
+    }
+    try {
+      connection.temporaryTopics.addConsumer(pattern, subscriber);
+    } catch (InvalidDestinationException e) {
+      subscriber.close();
+      throw e;
+    }
+    subscriber.onAvailable(signal::raise);
+    if (connection.settings.reportGaps) {
+      subscriber.onGap(gap -> connection.report(missed(gap)));
+    }
+  }
+
+  @Override
+  public @Nullable Incoming poll() throws JMSException {
+    while (true) {
+      readAhead();
+      delayed.moveDueTo(ready);
+      Incoming message = ready.poll();
+      if (message == null || !message.expired()) {
+        return message;
+      }
+    }
+  }
+
+  @Override
+  public void putBack(Incoming message) {
+    if (!subscriber.isClosed()) {
+      ready.putBack(message);
+    }
+  }
+
+  @Override
+  public long nanosUntilDue() {
+    return delayed.nanosUntilDue();
+  }
+
+  @Override
+  public void close() {
+    subscriber.close();
+    connection.temporaryTopics.removeConsumer(pattern, subscriber);
+    ready.clear();
+    delayed.clear();
+  }
+
+  private void readAhead() throws JMSException {
+    for (int reads = 0; hasRoom(); reads++) {
+      if (reads == MAX_READS_PER_POLL) {
+        signal.raise();
+        return;
+      }
+      try {
+        io.dunlin.node.Message source = subscriber.poll();
+        if (source == null) {
+          return;
+        }
+        admit(source);
+      } catch (MalformedException e) {
+        LOG.warn(
+            "dropped a message on {} that is not in Dunlin's format: {}",
+            lastTopic,
+            e.getMessage());
+      } catch (DunlinException e) {
+        throw Failures.of(e);
+      }
+    }
+  }
+
+  private boolean hasRoom() {
+    return ready.bytes() < LOOK_AHEAD_BYTES
+        && delayed.bytes() <= connection.settings.sessionLimitBytes;
+  }
+
+  private void admit(io.dunlin.node.Message source) {
+    Destination destination = destinationOf(source.topic());
+    int offset = source.encodedOffset();
+    Envelope envelope = Envelope.decode(source.encodedArray(), offset, source.encodedLength());
+    if (destination == null
+        || (local != null && local.test(envelope))
+        || (selector != null && !selector.matches(envelope, source.priority()))) {
+      return;
+    }
+    long delayMillis = envelope.millis(Header.DELAY_MILLIS);
+    if (selector != null || local != null || delayMillis > 0) {
+      // A few kept among many would pin the arrays that they share with the rest.
+      envelope =
+          Envelope.decode(
+              Arrays.copyOfRange(source.encodedArray(), offset, offset + source.encodedLength()));
+    }
+    Incoming message = new Incoming(this, source, envelope, destination);
+    if (delayMillis > 0) {
+      delayed.add(message, source, delayMillis);
+    } else {
+      ready.add(message);
+    }
+  }
+
+  private @Nullable Destination destinationOf(String topic) {
+    if (!topic.equals(lastTopic)) {
+      lastTopic = topic;
+      lastDestination =
+          connection.temporaryTopics.mayConsume(topic) ? Destinations.topic(topic) : null;
+    }
+    return lastDestination;
+  }
+
+  private static JMSException missed(Gap gap) {
+    return new JMSException(
+        String.format(
+            Locale.ROOT,
+            "missed messages %d to %d on %s from %s; consume sooner, or raise the sender's retention",
+            gap.first(),
+            gap.last(),
+            gap.stream().topic(),
+            gap.stream().originName()),
+        "GAP");
+  }
+}

@@ -1,0 +1,16 @@
+package io.dunlin.jms.internal.destination;
+
+import jakarta.jms.Queue;
+
+final class DunlinQueue extends NamedDestination implements Queue {
+  private static final long serialVersionUID = 1;
+
+  DunlinQueue(String name) {
+    super(name);
+  }
+
+  @Override
+  public String getQueueName() {
+    return name;
+  }
+}
