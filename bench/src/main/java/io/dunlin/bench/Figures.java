@@ -1,0 +1,91 @@
+package io.dunlin.bench;
+
+import io.dunlin.bench.worker.Receipt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import org.HdrHistogram.Histogram;
+
+/**
+ * What a trial measured.
+ *
+ * @param perSecond messages, at the slowest subscriber
+ * @param p50Millis over all subscribers' messages together, as is {@code p99Millis}
+ * @param bytesPerMessage sent by all hosts, headers and acknowledgements included
+ * @param cpuMicrosPerMessage of all the system's processes
+ * @param faults empty if every message came once, whole and in order
+ */
+record Figures(
+    double perSecond,
+    double p50Millis,
+    double p99Millis,
+    double bytesPerMessage,
+    double cpuMicrosPerMessage,
+    List<String> faults) {
+
+  /** What all hosts spent during the measured window. */
+  record Cost(double bytesPerSecond, double cpuSecondsPerSecond) {
+    static Cost of(long bytes, Duration cpu, Duration elapsed) {
+      double nanos = (double) elapsed.toNanos();
+      return new Cost(bytes * 1e9 / nanos, cpu.toNanos() / nanos);
+    }
+  }
+
+  static Figures of(List<Receipt> receipts, Cost cost) {
+    Histogram latencyNanos = new Histogram(3);
+    receipts.forEach(receipt -> latencyNanos.add(receipt.latencyNanos()));
+    double perSecond = receipts.stream().mapToDouble(Receipt::perSecond).min().orElseThrow();
+    List<String> faults = new ArrayList<>();
+    note(faults, receipts.stream().mapToLong(Receipt::missing).map(Math::abs).sum(), "missing");
+    note(faults, receipts.stream().mapToLong(Receipt::misordered).sum(), "out of order");
+    note(faults, receipts.stream().mapToLong(Receipt::damaged).sum(), "damaged");
+    if (perSecond == 0) {
+      faults.add("stalled");
+    }
+    return new Figures(
+        perSecond,
+        latencyNanos.getValueAtPercentile(50) / 1e6,
+        latencyNanos.getValueAtPercentile(99) / 1e6,
+        cost.bytesPerSecond() / perSecond,
+        cost.cpuSecondsPerSecond() * 1e6 / perSecond,
+        faults);
+  }
+
+  static Figures failed(String reason) {
+    return new Figures(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN, List.of(reason));
+  }
+
+  /** The median of each figure, and the faults of every repeat. */
+  static Figures median(List<Figures> repeats) {
+    return new Figures(
+        median(repeats, Figures::perSecond),
+        median(repeats, Figures::p50Millis),
+        median(repeats, Figures::p99Millis),
+        median(repeats, Figures::bytesPerMessage),
+        median(repeats, Figures::cpuMicrosPerMessage),
+        repeats.stream().flatMap(figures -> figures.faults().stream()).distinct().toList());
+  }
+
+  private static double median(List<Figures> repeats, ToDoubleFunction<Figures> figure) {
+    double[] sorted = sorted(repeats, figure).toArray();
+    return sorted.length == 0
+        ? Double.NaN
+        : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  static DoubleStream sorted(List<Figures> repeats, ToDoubleFunction<Figures> figure) {
+    return repeats.stream().mapToDouble(figure).filter(Double::isFinite).sorted();
+  }
+
+  boolean sound() {
+    return faults.isEmpty();
+  }
+
+  private static void note(List<String> faults, long count, String what) {
+    if (count > 0) {
+      faults.add(count + " " + what);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.dunlin.bench.systems;
+
+import io.dunlin.bench.cases.Case;
+import java.util.List;
+import java.util.Map;
+
+/** A messaging system under measurement. To add one, implement this and list it in {@link #all}. */
+public interface Contender {
+  static List<Contender> all() {
+    return List.of(new Dunlin(), new Artemis(), new JGroups(), new Aeron());
+  }
+
+  static Contender named(String name) {
+    return all().stream()
+        .filter(contender -> contender.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "unknown system '%s'; choose from %s"
+                        .formatted(name, all().stream().map(Contender::name).toList())));
+  }
+
+  String name();
+
+  /** Where this case departs from the system's defaults. Users may override and add to these. */
+  Map<String, String> settings(Case benchCase);
+
+  /** The JVM flags without which the system cannot run. */
+  default List<String> jvmFlags() {
+    return List.of();
+  }
+
+  /** Connects, and logs the settings as the system itself reports them. */
+  Transport open(Seat seat) throws Exception;
+}

@@ -1,0 +1,41 @@
+package io.dunlin.bench.systems;
+
+import io.dunlin.bench.cases.Case;
+import io.dunlin.jms.DunlinConnectionFactory;
+import io.dunlin.node.MeshKey;
+import jakarta.jms.JMSException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Dunlin through JMS, on its defaults. Overriding settings are parameters of its URL. */
+public record Dunlin() implements Contender {
+  public static final String NAME = "Dunlin";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Map<String, String> settings(Case benchCase) {
+    return Map.of();
+  }
+
+  @Override
+  public Transport open(Seat seat) throws JMSException {
+    Path key = seat.folder().resolve("mesh.key");
+    if (seat.isPublisher()) {
+      MeshKey.generate(key);
+    }
+    Map<String, String> options = new TreeMap<>(seat.settings());
+    options.put("name", seat.name());
+    options.put("interface", seat.interfaceName());
+    options.put("key-file", key.toString());
+    options.put("data-dir", seat.folder().resolve(seat.name()).toString());
+    String url = "dunlin://bench?" + Queries.join(options, "&");
+    System.err.println("In effect: " + url);
+    DunlinConnectionFactory factory = new DunlinConnectionFactory(url);
+    return new JmsTransport(factory, factory, seat, /* stampMessages= */ true);
+  }
+}

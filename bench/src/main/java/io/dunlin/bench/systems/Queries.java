@@ -1,0 +1,16 @@
+package io.dunlin.bench.systems;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Map;
+
+/** Writes settings as the parameters of a URL. */
+final class Queries {
+  private Queries() {}
+
+  static String join(Map<String, String> settings, String separator) {
+    return settings.entrySet().stream()
+        .map(setting -> setting.getKey() + "=" + setting.getValue())
+        .collect(joining(separator));
+  }
+}

@@ -1,0 +1,31 @@
+package io.dunlin.bench.systems;
+
+/** One process's connection to a messaging system. */
+public interface Transport extends AutoCloseable {
+  /** The two topics of a benchmark. Only a round trip uses the second. */
+  enum Topic {
+    FORWARD,
+    BACK
+  }
+
+  /** Called by one thread at a time, which may be a {@link Receiver}'s. */
+  interface Sender {
+    /** Blocks while the system pushes back. The caller reuses the array afterwards. */
+    void send(byte[] message) throws Exception;
+  }
+
+  /** Called by one thread at a time. The array is the caller's again afterwards. */
+  interface Receiver {
+    void onMessage(byte[] data, int offset, int length);
+  }
+
+  Sender sender(Topic topic) throws Exception;
+
+  void subscribe(Topic topic, Receiver receiver) throws Exception;
+
+  /** Called once all processes have subscribed. Returns when nothing sent would be missed. */
+  default void awaitPeers() throws Exception {}
+
+  @Override
+  void close();
+}
