@@ -1,0 +1,45 @@
+package io.dunlin.cli;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+final class ClasspathCommand implements Command {
+  @Override
+  public void describe(CommandSpec spec) {
+    spec.usageMessage().description("Print the jars that a JMS program needs, for java -cp.");
+  }
+
+  @Override
+  public int run(Arguments arguments, Streams streams) {
+    List<Path> commandOnly = List.of(jarOf(Main.class), jarOf(CommandLine.class));
+    StringJoiner classpath = new StringJoiner(File.pathSeparator, "", "\n");
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      Path jar = realPath(entry);
+      if (!entry.isEmpty() && !commandOnly.contains(jar)) {
+        classpath.add(jar.toString());
+      }
+    }
+    streams.print(classpath.toString());
+    return DONE;
+  }
+
+  /** A class loader reports its jars with links resolved. */
+  private static Path realPath(String entry) {
+    try {
+      return new File(entry).getCanonicalFile().toPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path jarOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+}

@@ -1,0 +1,142 @@
+package io.dunlin.cli;
+
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.UsageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * Chooses the subcommand, parses its arguments, and turns failures into a line and an exit code.
+ */
+final class Dunlin {
+  private final Map<String, Command> commands = new LinkedHashMap<>();
+  private final Streams streams;
+
+  private Dunlin(Streams streams) {
+    this.streams = streams;
+    commands.put("demo", new DemoCommand());
+    commands.put("pub", new PubCommand());
+    commands.put("sub", new SubCommand());
+    commands.put("node", new NodeCommand());
+    commands.put("keygen", new KeygenCommand());
+    commands.put("classpath", new ClasspathCommand());
+  }
+
+  static int run(Streams streams, String... arguments) {
+    try {
+      return new Dunlin(streams).dispatch(arguments);
+    } catch (ParameterException e) {
+      streams.note(explain(e));
+      return Command.BAD_USAGE;
+    } catch (DunlinException e) {
+      streams.note(String.valueOf(e.getMessage()));
+      return e instanceof UsageException ? Command.BAD_USAGE : Command.FAILED;
+    } catch (OutOfMemoryError e) {
+      streams.note("out of memory; allow more, as with DUNLIN_JAVA_OPTS=-Xmx1g");
+      return Command.FAILED;
+    }
+  }
+
+  private int dispatch(String[] arguments) {
+    requireDecoded(arguments);
+    CommandLine root = commandLine(arguments.length == 0 ? "" : arguments[0]);
+    ParseResult all = root.parseArgs(arguments);
+    ParseResult parsed = all.hasSubcommand() ? all.subcommand() : all;
+    if (all.isUsageHelpRequested() || parsed.isUsageHelpRequested()) {
+      streams.print(parsed.commandSpec().commandLine().getUsageMessage(Ansi.OFF));
+      return Command.DONE;
+    }
+    if (all.isVersionHelpRequested()) {
+      streams.print("dunlin " + version() + "\n");
+      return Command.DONE;
+    }
+    Command command = commands.get(parsed.commandSpec().name());
+    if (command == null) {
+      streams.err().print(root.getUsageMessage(Ansi.OFF));
+      return Command.BAD_USAGE;
+    }
+    return command.run(new Arguments(parsed), streams);
+  }
+
+  /** Describes only the command that is named, if one is, to save start-up time. */
+  private CommandLine commandLine(String first) {
+    CommandSpec root = spec("dunlin");
+    root.usageMessage()
+        .description("Messaging with no broker, for networks that lose packets, move and split.")
+        .synopsisSubcommandLabel("COMMAND")
+        .footer("%nRun 'dunlin COMMAND --help' for a command's options.");
+    root.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Print the version.")
+            .build());
+    for (Map.Entry<String, Command> command : commands.entrySet()) {
+      if (command.getKey().equals(first) || !commands.containsKey(first)) {
+        CommandSpec spec = spec(command.getKey());
+        spec.usageMessage().abbreviateSynopsis(true);
+        command.getValue().describe(spec);
+        root.addSubcommand(command.getKey(), spec);
+      }
+    }
+    return new CommandLine(root).setExpandAtFiles(false);
+  }
+
+  private static CommandSpec spec(String name) {
+    CommandSpec spec = CommandSpec.create().name(name);
+    spec.usageMessage().sortOptions(false).width(100).longOptionsMaxWidth(28);
+    return spec.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Print this help.").build());
+  }
+
+  private static String explain(ParameterException e) {
+    CommandSpec spec = e.getCommandLine().getCommandSpec();
+    String help = "see '" + spec.qualifiedName() + " --help'";
+    if (!(e instanceof UnmatchedArgumentException unmatched)) {
+      String message = String.valueOf(e.getMessage());
+      return Character.toLowerCase(message.charAt(0)) + message.substring(1) + "; " + help;
+    }
+    String word = unmatched.getUnmatched().get(0);
+    boolean option = word.startsWith("-");
+    if (!option && spec.subcommands().isEmpty()) {
+      return "unexpected argument '" + word + "'; " + help;
+    }
+    List<String> near = unmatched.getSuggestions();
+    return (option ? "unknown option '" : "unknown command '")
+        + word.split("=", 2)[0]
+        + "'; "
+        + (near.isEmpty() ? help : "did you mean " + String.join(" or ", near) + "?");
+  }
+
+  /** The JVM puts U+FFFD for bytes that its locale cannot read, which would name another topic. */
+  private static void requireDecoded(String[] arguments) {
+    for (String argument : arguments) {
+      if (argument.indexOf('\uFFFD') >= 0) {
+        throw new UsageException(
+            "'" + argument + "' is not text in this locale; use UTF-8, and set LC_ALL=C.UTF-8");
+      }
+    }
+  }
+
+  private static String version() {
+    try (InputStream in = Dunlin.class.getResourceAsStream("version.properties")) {
+      Properties properties = new Properties();
+      properties.load(Objects.requireNonNull(in));
+      return properties.getProperty("version");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

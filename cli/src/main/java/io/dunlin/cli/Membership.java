@@ -1,0 +1,105 @@
+package io.dunlin.cli;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.node.Node;
+import io.dunlin.node.Option;
+import io.dunlin.node.Options;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** A command's stay in a mesh: the options that all such commands share, and its parting report. */
+final class Membership implements AutoCloseable {
+  /** The drops that point to a stranger or a wrong setting. Others also occur in a sound mesh. */
+  private static final List<Counter> SUSPICIOUS =
+      List.of(
+          Counter.DROP_MALFORMED,
+          Counter.DROP_VERSION,
+          Counter.DROP_FOREIGN_MESH,
+          Counter.DROP_FORGED,
+          Counter.DROP_REPLAYED);
+
+  private static final String DROP = "DROP_";
+
+  private final Streams streams;
+  private final boolean stats;
+  private final Options options;
+  private final Node node;
+  private boolean reportEveryDrop;
+
+  Membership(Arguments arguments, Streams streams) {
+    this.streams = streams;
+    stats = arguments.has("--stats");
+    Options.Builder builder = Options.builder().environment(streams.environment());
+    for (Option option : Option.values()) {
+      for (String value : arguments.all(flag(option))) {
+        builder.set(option, value);
+      }
+    }
+    options = builder.build();
+    node = Node.start(options);
+  }
+
+  static void describe(CommandSpec spec) {
+    spec.addOption(Arguments.flag("--stats", "Print all counters at exit."));
+    for (Option option : Option.values()) {
+      StringBuilder description = new StringBuilder(option.description().replace("%", "%%"));
+      if (option.defaultValue().isPresent()) {
+        description.append(" Default: ").append(option.defaultValue().get()).append('.');
+      }
+      OptionSpec.Builder flag = OptionSpec.builder(flag(option)).paramLabel(option.kind().label());
+      flag.type(String.class);
+      if (option.repeatable()) {
+        flag.type(String[].class).splitRegex(",").hideParamSyntax(true);
+        description.append(" Repeatable.");
+      } else if (option.kind() == Option.Kind.BOOLEAN) {
+        flag.type(boolean.class).arity("0..1").fallbackValue("true");
+      }
+      spec.addOption(flag.description(description.toString()).build());
+    }
+  }
+
+  private static String flag(Option option) {
+    return "--".concat(option.key());
+  }
+
+  Node node() {
+    return node;
+  }
+
+  /** Whether all neighbours are found through this machine's own registry, with no network. */
+  boolean localOnly() {
+    return options.interfaces().isEmpty()
+        && options.peers().isEmpty()
+        && options.listen().isEmpty();
+  }
+
+  void reportEveryDrop() {
+    reportEveryDrop = true;
+  }
+
+  @Override
+  public void close() {
+    node.close();
+    Map<Counter, Long> totals = node.counters();
+    StringJoiner drops = new StringJoiner(", ");
+    boolean suspicious = false;
+    for (Counter counter : Counter.values()) {
+      long total = totals.getOrDefault(counter, 0L);
+      if (stats) {
+        streams.note(counter.name().toLowerCase(Locale.ROOT) + " " + total);
+      }
+      if (total > 0 && counter.name().startsWith(DROP)) {
+        String reason = counter.name().substring(DROP.length()).toLowerCase(Locale.ROOT);
+        drops.add(total + " " + reason.replace('_', ' '));
+        suspicious |= SUSPICIOUS.contains(counter);
+      }
+    }
+    if (suspicious || (reportEveryDrop && drops.length() > 0)) {
+      streams.note("dropped: " + drops);
+    }
+  }
+}

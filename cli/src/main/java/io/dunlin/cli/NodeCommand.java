@@ -1,0 +1,47 @@
+package io.dunlin.cli;
+
+import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.node.Node;
+import io.dunlin.node.Publisher;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+
+final class NodeCommand implements Command {
+  private static final long WATCH_MILLIS = 500;
+
+  @Override
+  public void describe(CommandSpec spec) {
+    spec.usageMessage().description("Stay up and relay for other nodes, until stopped.");
+    Membership.describe(spec);
+  }
+
+  @Override
+  public int run(Arguments arguments, Streams streams) {
+    try (Membership membership = new Membership(arguments, streams)) {
+      membership.reportEveryDrop();
+      Node node = membership.node();
+      streams.note("ready");
+      Worker.run(node, Publisher.FOREVER, () -> watchNeighbours(node, streams));
+      return DONE;
+    }
+  }
+
+  private static void watchNeighbours(Node node, Streams streams) throws InterruptedException {
+    Map<NodeId, String> known = new LinkedHashMap<>();
+    while (true) {
+      Map<NodeId, String> present = new LinkedHashMap<>();
+      for (LinkStatus link : node.links()) {
+        if (link.up()
+            && present.put(link.node(), link.name()) == null
+            && known.remove(link.node()) == null) {
+          streams.note("neighbour " + link.name() + " is up, at " + link.endpoint());
+        }
+      }
+      known.values().forEach(name -> streams.note("neighbour " + name + " is gone"));
+      known = present;
+      Thread.sleep(WATCH_MILLIS);
+    }
+  }
+}

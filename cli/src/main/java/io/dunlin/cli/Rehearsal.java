@@ -1,0 +1,29 @@
+package io.dunlin.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.OutputStream;
+import java.util.Map;
+
+/**
+ * Passes a line from pub to sub on this machine, so that the launcher can list the classes that
+ * they load. Its one argument is a scratch folder, which keeps it apart from the user's nodes.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  public static void main(String[] arguments) throws InterruptedException {
+    Streams streams =
+        new Streams(
+            new ByteArrayInputStream("é\n".getBytes(UTF_8)),
+            OutputStream.nullOutputStream(),
+            System.err,
+            Map.of("XDG_STATE_HOME", arguments[0]));
+    Thread sub = new Thread(() -> Dunlin.run(streams, "sub", "t", "--count=1", "--timeout=5s"));
+    sub.start();
+    Dunlin.run(streams, "pub", "t", "--wait-for=1", "--timeout=5s");
+    sub.join();
+    Main.main(new String[] {"--version"});
+  }
+}

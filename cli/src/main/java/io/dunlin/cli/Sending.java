@@ -1,0 +1,117 @@
+package io.dunlin.cli;
+
+import static io.dunlin.cli.Streams.count;
+import static io.dunlin.node.Publisher.FOREVER;
+import static io.dunlin.node.Publisher.MAX_BODY_BYTES;
+
+import io.dunlin.core.message.Envelope;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.FlushResult;
+import io.dunlin.node.Publisher;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of pub, for one thread. Another may ask at any time how far they have come. */
+final class Sending {
+  private final Publisher publisher;
+  private final Streams streams;
+  private final long ttlMillis;
+  private final AtomicLong sent = new AtomicLong();
+  private volatile boolean searching = true;
+  private volatile boolean inputEnded;
+  private volatile int abandoned;
+  private volatile @Nullable String inputFault;
+
+  Sending(Publisher publisher, Streams streams, long ttlMillis) {
+    this.publisher = publisher;
+    this.streams = streams;
+    this.ttlMillis = ttlMillis;
+  }
+
+  void findSubscribers(OptionalLong waitFor, Duration search) throws InterruptedException {
+    if (waitFor.isPresent()) {
+      requireRunning(publisher.awaitSubscribers((int) waitFor.getAsLong(), FOREVER));
+    } else {
+      publisher.awaitSubscribers(1, search);
+      requireRunning(publisher.awaitDiscovery(FOREVER));
+    }
+    searching = false;
+    int found = publisher.subscribers();
+    streams.note(
+        "found "
+            + count(found, "subscriber")
+            + (found == 0 && waitFor.isEmpty() ? "; to wait for one, add --wait-for 1" : ""));
+  }
+
+  void send(byte @Nullable [] file) throws InterruptedException {
+    if (file != null) {
+      publish(file);
+    } else {
+      LineReader lines = new LineReader(streams.in(), MAX_BODY_BYTES);
+      while (advance(lines)) {
+        publish(Envelope.encodeText(lines.array(), lines.offset(), lines.length()));
+      }
+    }
+    inputEnded = true;
+    requireRunning(publisher.awaitDiscovery(FOREVER));
+    FlushResult result = publisher.flush(FOREVER);
+    requireRunning(!result.timedOut());
+    abandoned = result.abandoned();
+  }
+
+  /** Bad input ends the sending, but the lines before it are still seen through. */
+  private boolean advance(LineReader lines) {
+    try {
+      return lines.next();
+    } catch (IOException e) {
+      inputFault = "cannot read standard input: " + e.getMessage();
+    } catch (DunlinException e) {
+      inputFault = e.getMessage();
+    }
+    return false;
+  }
+
+  private void publish(byte[] envelope) throws InterruptedException {
+    requireRunning(publisher.publishEncoded(envelope, 0, envelope.length, ttlMillis, FOREVER));
+    sent.lazySet(sent.get() + 1);
+  }
+
+  /** A wait with no limit fails only when the node is closing. */
+  private static void requireRunning(boolean succeeded) throws InterruptedException {
+    if (!succeeded) {
+      throw new InterruptedException();
+    }
+  }
+
+  int report() {
+    streams.note("sent " + count(sent.get(), "message"));
+    if (abandoned > 0) {
+      streams.note(
+          "gave up on "
+              + count(abandoned, "subscriber")
+              + " that fell silent or too far behind; to wait longer, raise --retention or"
+              + " --retention-size");
+    }
+    String fault = inputFault;
+    if (fault != null) {
+      streams.note(fault);
+    }
+    return abandoned == 0 && fault == null ? Command.DONE : Command.FAILED;
+  }
+
+  boolean searching() {
+    return searching;
+  }
+
+  String progress() {
+    if (searching) {
+      return "while looking for subscribers; nothing was sent";
+    }
+    return "after sending "
+        + count(sent.get(), "message")
+        + (inputEnded ? ", before every subscriber had confirmed them" : ", with input left");
+  }
+}

@@ -1,0 +1,91 @@
+package io.dunlin.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchRule;
+import io.dunlin.core.Engine;
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.link.Endpoint;
+import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.route.Routing;
+import io.dunlin.core.stream.Gap;
+import io.dunlin.core.stream.StreamInfo;
+import io.dunlin.core.wire.MalformedException;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.WireReader;
+import io.dunlin.core.wire.WireWriter;
+import org.junit.jupiter.api.Test;
+
+class LayeringTest {
+  private static final JavaClasses SHIPPED =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.dunlin");
+
+  /** What the node's API hands out, and the format of a message's payload. */
+  private static final DescribedPredicate<JavaClass> VALUES =
+      resideInAPackage("io.dunlin.core.message..")
+          .or(
+              belongToAnyOf(
+                  Counter.class,
+                  Endpoint.class,
+                  Gap.class,
+                  LinkStatus.class,
+                  MalformedException.class,
+                  NodeId.class,
+                  Routing.class,
+                  StreamInfo.class,
+                  WireReader.class,
+                  WireWriter.class));
+
+  private static final ArchRule DOORS_HOLD_NO_PROTOCOL =
+      noClasses()
+          .that()
+          .resideInAnyPackage("io.dunlin.jms..", "io.dunlin.cli..")
+          .should()
+          .dependOnClassesThat(
+              resideInAPackage("io.dunlin.core..").and(DescribedPredicate.not(VALUES)));
+
+  @Test
+  void modulesDependOnlyDownward() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("cli")
+        .definedBy("io.dunlin.cli..")
+        .layer("jms")
+        .definedBy("io.dunlin.jms..")
+        .layer("node")
+        .definedBy("io.dunlin.node..")
+        .layer("core")
+        .definedBy("io.dunlin.core..")
+        .whereLayer("jms")
+        .mayOnlyAccessLayers("node", "core")
+        .whereLayer("node")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("core")
+        .mayNotAccessAnyLayer()
+        .check(SHIPPED);
+  }
+
+  @Test
+  void doorsUseOnlyTheCoresValues() {
+    DOORS_HOLD_NO_PROTOCOL.check(SHIPPED);
+  }
+
+  @Test
+  void aDoorThatHoldsTheEngineIsCaught() {
+    JavaClasses offender = new ClassFileImporter().importClasses(Offender.class);
+    assertThatThrownBy(() -> DOORS_HOLD_NO_PROTOCOL.check(offender)).hasMessageContaining("Engine");
+  }
+
+  record Offender(Engine engine) {}
+}
