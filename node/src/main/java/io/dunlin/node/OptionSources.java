@@ -104,10 +104,10 @@ final class OptionSources {
 
   /** The XDG Base Directory Specification says to pass over an empty or relative value. */
   static Path stateHome(Map<String, String> variables) {
-    Path base = Path.of(variables.getOrDefault("XDG_STATE_HOME", ""));
+    Path base = OptionValues.path(variables.getOrDefault("XDG_STATE_HOME", ""));
     if (!base.isAbsolute()) {
       String home = variables.getOrDefault("HOME", "");
-      base = Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".local", "state");
+      base = OptionValues.path(home.isEmpty() ? "~/" : home).resolve(".local").resolve("state");
     }
     return base.resolve("dunlin");
   }
