@@ -32,14 +32,21 @@ public record JGroups() implements Contender {
     Map<String, String> settings = new TreeMap<>();
     settings.put(STACK, "udp-new.xml");
     if (benchCase.lossy()) {
-      // Asking again much sooner than a repair can come back only adds load.
-      settings.put("NAKACK4.xmit_interval", benchCase.delayMillis() > 0 ? "5" : "1");
+      settings.put("NAKACK4.xmit_interval", "" + retransmitMillis(benchCase));
       settings.put("UNICAST4.xmit_interval", "20");
       // A larger bundle is lost whenever one of its IP fragments is.
       settings.put("UDP.bundler.max_size", "1300");
       settings.put("FRAG2.frag_size", "1200");
     }
     return settings;
+  }
+
+  /** Asking again early spends bytes on latency, which pays only while the link has room. */
+  private static int retransmitMillis(Case benchCase) {
+    if (benchCase.kind() == Case.Kind.THROUGHPUT) {
+      return 20;
+    }
+    return benchCase.delayMillis() > 0 ? 5 : 1;
   }
 
   @Override
