@@ -4,6 +4,15 @@ import java.util.HexFormat;
 
 /** One incarnation of a node: the first 64 bits of the session id that it drew when it started. */
 public record NodeId(long bits) {
+  public static NodeId read(WireReader in) {
+    return new NodeId(in.i64());
+  }
+
+  /** The shortest form, used in lists of neighbours, where a clash costs only a datagram. */
+  public int mark() {
+    return (int) (bits >>> 48);
+  }
+
   /** The short form that sealed datagrams carry. */
   public int tag() {
     return (int) (bits >>> 32);

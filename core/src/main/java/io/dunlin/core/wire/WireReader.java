@@ -6,8 +6,8 @@ import java.util.Arrays;
 
 /** Reads what {@link WireWriter} wrote. Any overrun is a {@link MalformedException}. */
 public final class WireReader {
-  /** Eight bytes of varint. The headroom lets decoded values be added without overflow. */
-  public static final long MAX_VARINT = (1L << 56) - 1;
+  /** The largest offset, sequence number or time. Sums of these still fit an 8-byte varint. */
+  public static final long MAX_OFFSET = 1L << 52;
 
   private final byte[] bytes;
   private final int end;
@@ -57,6 +57,15 @@ public final class WireReader {
       throw new MalformedException("value above its limit");
     }
     return (int) value;
+  }
+
+  /** Reads a varint that later arithmetic builds on. */
+  public long offset() {
+    long value = varint();
+    if (value > MAX_OFFSET) {
+      throw new MalformedException("offset out of bounds");
+    }
+    return value;
   }
 
   /** Reads how many items follow. Each takes a byte or more, which bounds what is allocated. */

@@ -1,0 +1,139 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MILLI;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.coding.BlockCode;
+import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.ChannelHeader;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.SealHeader.Form;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers, addresses and paces one channel's datagrams. */
+final class Emitter {
+  /** Drivers sleep in whole milliseconds, so the pace allows a burst of this long. */
+  private static final long BURST = 3 * MILLI;
+
+  static final int AUDIENCE_BYTES = 1 + 2 * ChannelHeader.MAX_AUDIENCE;
+
+  /** The two things that a channel can lead to. */
+  interface Destination {
+    Endpoint endpoint();
+
+    /** The one node that may open its datagrams, or null if they are broadcast. */
+    @Nullable NodeId soleRecipient();
+
+    int maxDatagramBytes();
+
+    Medium medium();
+
+    /** Acknowledgements to send along, in at most this many bytes. */
+    List<Ack> takeAcks(int spaceBytes, long now);
+  }
+
+  private final Neighbours neighbours;
+  private final Destination to;
+  private final RepairWindow window;
+  private final SentLog sent;
+  private long lastSentAt = LONG_AGO;
+  private long pacedUntil = LONG_AGO;
+
+  Emitter(Neighbours neighbours, Destination to, RepairWindow window) {
+    this.neighbours = neighbours;
+    this.to = to;
+    this.window = window;
+    this.sent = new SentLog(window.top());
+  }
+
+  SentLog sent() {
+    return sent;
+  }
+
+  boolean isBroadcast() {
+    return to.soleRecipient() == null;
+  }
+
+  /** The largest source whose repair rows still fit a datagram. */
+  int maxPayloadBytes() {
+    return to.maxDatagramBytes()
+        - Sealer.OVERHEAD_BYTES
+        - ChannelHeader.MAX_BYTES
+        - BlockCode.OVERHEAD_BYTES
+        - (isBroadcast() ? AUDIENCE_BYTES : 0);
+  }
+
+  /** When the pace next allows a datagram. */
+  long nextSendAt() {
+    return pacedUntil - BURST;
+  }
+
+  /**
+   * Sends one datagram.
+   *
+   * @param open whether nodes that do not know us yet should be able to read it
+   * @param block the block of a source or a repair row
+   * @param waiting those whose pace it counts against
+   */
+  void emit(
+      int flags,
+      boolean open,
+      @Nullable SentBlock block,
+      int row,
+      byte[] payload,
+      List<Recipient> audience,
+      List<Recipient> waiting,
+      long now) {
+    List<Integer> marks = new ArrayList<>();
+    if (isBroadcast()) {
+      flags |= ChannelHeader.BROADCAST;
+      neighbours.context().count(Counter.BROADCASTS_SENT);
+      if (audience.size() > ChannelHeader.MAX_AUDIENCE) {
+        flags |= ChannelHeader.EVERYONE;
+      } else {
+        audience.forEach(recipient -> marks.add(recipient.link().node().mark()));
+      }
+    }
+    if (now == lastSentAt && payload.length >= Medium.TIMED_BYTES) {
+      flags |= ChannelHeader.PAIRED;
+    }
+    int space = maxPayloadBytes() - payload.length;
+    space -= open ? Sealer.OPEN_OVERHEAD_BYTES - Sealer.OVERHEAD_BYTES : 0;
+    List<Ack> acks = open || !isBroadcast() ? to.takeAcks(space, now) : List.of();
+
+    Sealer sealer = neighbours.sealer();
+    var out = sealer.begin();
+    new ChannelHeader(
+            flags,
+            sent.nextSequence(),
+            window.top(),
+            window.floor(),
+            block == null ? 0 : block.start(),
+            block == null ? 0 : block.count(),
+            row,
+            marks,
+            acks)
+        .write(out);
+    out.raw(payload);
+    Form form = open ? Form.OPEN : isBroadcast() ? Form.KNOWN : Form.DIRECT;
+    account(sealer.send(to.endpoint(), form, to.soleRecipient()), waiting, now);
+  }
+
+  private void account(int bytes, List<Recipient> waiting, long now) {
+    long neededFrom = sent.nextSequence();
+    double bytesPerNano = Double.POSITIVE_INFINITY;
+    for (Recipient recipient : waiting) {
+      neededFrom = Math.min(neededFrom, recipient.oldestSequenceInFlight());
+      if (recipient.holdsUpOthers(now)) {
+        bytesPerNano = Math.min(bytesPerNano, recipient.congestion().pacingBytesPerNano());
+      }
+    }
+    sent.add(bytes, neededFrom, now);
+    to.medium().onDatagram(isBroadcast(), bytes, now);
+    pacedUntil = Math.max(pacedUntil, now) + (long) Math.min(bytes / bytesPerNano, 2000.0 * MILLI);
+    lastSentAt = now;
+  }
+}

@@ -1,0 +1,72 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.MILLI;
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.wire.ChannelHeader;
+import io.dunlin.core.wire.LinkFrames.Hello;
+import io.dunlin.core.wire.SealHeader.Form;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Greets addresses that have no working link: static peers, and neighbours that fell silent. */
+final class Greeter {
+  private static final long FIRST_GAP = 50 * MILLI;
+  private static final long PEER_GAP = SECOND;
+  private static final long LOST_NEIGHBOUR_GAP = 8 * SECOND;
+
+  private final Context context;
+  private final Sealer sealer;
+  private final Set<Endpoint> peers = new LinkedHashSet<>();
+  private final Map<Endpoint, Greeting> greetings = new LinkedHashMap<>();
+
+  Greeter(Context context, Sealer sealer) {
+    this.context = context;
+    this.sealer = sealer;
+  }
+
+  void addPeer(Endpoint peer) {
+    peers.add(peer);
+  }
+
+  void removePeer(Endpoint peer) {
+    peers.remove(peer);
+  }
+
+  boolean isPeer(Endpoint address) {
+    return peers.contains(address);
+  }
+
+  void start(Endpoint address, long now) {
+    greetings.computeIfAbsent(address, Greeting::new).timer.setBy(now);
+  }
+
+  void stop(Endpoint address) {
+    Greeting greeting = greetings.remove(address);
+    if (greeting != null) {
+      greeting.timer.cancel();
+    }
+  }
+
+  private final class Greeting {
+    final Endpoint address;
+    final Timer timer = context.timer(this::send);
+    long gap = FIRST_GAP;
+
+    Greeting(Endpoint address) {
+      this.address = address;
+    }
+
+    void send(long now) {
+      sealer.begin().u8(ChannelHeader.HANDSHAKE).raw(new Hello(Collections.emptyMap()).encode());
+      sealer.send(address, Form.OPEN, null);
+      timer.set(now + context.jitter(gap * 3 / 4, gap));
+      gap = Math.min(gap * 3 / 2, isPeer(address) ? PEER_GAP : LOST_NEIGHBOUR_GAP);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MILLI;
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.LinkFrames.Hello;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One interface's broadcast group: its hellos, and when a broadcast is the cheaper way. */
+final class Group implements Emitter.Destination {
+  static final long HELLO_GAP = SECOND;
+  private static final long FIRST_HELLO_GAP = 50 * MILLI;
+
+  private final Context context;
+  private final Endpoint address;
+  private final Medium medium = new Medium();
+  private final Channel channel;
+  private final List<Link> members = new ArrayList<>();
+  private final WireWriter unrepaired = new WireWriter();
+  private final Timer helloTimer;
+  private long helloGap = FIRST_HELLO_GAP;
+  private long heardAt = LONG_AGO;
+  private final int maxDatagramBytes;
+  private int upMembers;
+
+  Group(Neighbours neighbours, Endpoint address, long now) {
+    this.context = neighbours.context();
+    this.address = address;
+    this.maxDatagramBytes = address.maxDatagramBytes();
+    this.channel = new Channel(neighbours, this);
+    this.helloTimer = context.timer(this::sendHello);
+    helloTimer.set(now + context.jitter(0, FIRST_HELLO_GAP / 2));
+  }
+
+  @Override
+  public Endpoint endpoint() {
+    return address;
+  }
+
+  @Override
+  public @Nullable NodeId soleRecipient() {
+    return null;
+  }
+
+  @Override
+  public int maxDatagramBytes() {
+    return maxDatagramBytes;
+  }
+
+  @Override
+  public Medium medium() {
+    return medium;
+  }
+
+  @Override
+  public List<Ack> takeAcks(int spaceBytes, long now) {
+    List<Ack> acks = new ArrayList<>();
+    for (Link member : members) {
+      if (member.hearsBroadcasts(now)) {
+        spaceBytes = member.takeAcks(Inbound.Due.SOON, spaceBytes, acks, now);
+      }
+    }
+    return acks;
+  }
+
+  Channel channel() {
+    return channel;
+  }
+
+  List<Link> members() {
+    return members;
+  }
+
+  int upMembers() {
+    return upMembers;
+  }
+
+  void onMemberChanged(Link member, long now) {
+    upMembers = (int) members.stream().filter(Link::isUp).count();
+    medium.setSharers(upMembers + 1);
+    // The newcomer cannot count on its broadcasts until a hello of ours lists it.
+    if (member.isUp() && !medium.isScarce(now)) {
+      helloTimer.setBy(now + context.jitter(0, Math.min(HELLO_GAP, 20 * MILLI * upMembers)));
+    }
+  }
+
+  void onHeard(long now) {
+    heardAt = now;
+  }
+
+  /** False when broadcasts have stopped working here, or nobody is in range. */
+  boolean hearsAnyone(long now) {
+    return now - heardAt < Liveness.SILENCE * 2 / 3;
+  }
+
+  /** Those of an audience to serve with one broadcast: none, if unicasts would cost less. */
+  List<Link> worthABroadcast(List<Link> audience, long now) {
+    List<Link> receivers = new ArrayList<>(audience.size());
+    for (Link link : audience) {
+      if (equals(link.group()) && link.takesBroadcasts(now)) {
+        receivers.add(link);
+      }
+    }
+    // Repairs follow the worst receiver, so it may be cheaper to leave that one to unicast.
+    while (receivers.size() > 1) {
+      Link worst = receivers.get(0);
+      double unicasts = 0;
+      for (Link link : receivers) {
+        unicasts += 1 / (1 - link.outboundLoss());
+        worst = link.broadcastRecipient().loss() > worst.broadcastRecipient().loss() ? link : worst;
+      }
+      if (medium.favoursBroadcast(unicasts, worst.broadcastRecipient().loss())) {
+        return receivers;
+      }
+      receivers.remove(worst);
+    }
+    return List.of();
+  }
+
+  /** Queues a frame for one broadcast, which nothing will repair. */
+  void addUnrepaired(byte[] frame, long now) {
+    if (unrepaired.size() + frame.length > channel.maxPayloadBytes()) {
+      sendUnrepaired(now);
+    }
+    unrepaired.raw(frame);
+  }
+
+  void sendUnrepaired(long now) {
+    if (unrepaired.size() > 0) {
+      channel.sendPlain(unrepaired.toByteArray(), false, now);
+      unrepaired.clear();
+    }
+  }
+
+  void close() {
+    helloTimer.cancel();
+  }
+
+  private void sendHello(long now) {
+    Map<Integer, Integer> heard = new LinkedHashMap<>();
+    int mostListed = (channel.maxPayloadBytes() - Sealer.OPEN_OVERHEAD_BYTES) / 3;
+    for (Link member : members) {
+      if (now - member.broadcastsIn().arrivedAt() < Liveness.SILENCE && heard.size() < mostListed) {
+        heard.put(member.node().mark(), member.broadcastsIn().meter().lossCode());
+      }
+    }
+    channel.sendPlain(new Hello(heard).encode(), true, now);
+    if (upMembers > 0 && helloGap == HELLO_GAP) {
+      channel.timeMedium(members.stream().filter(Link::isUp).limit(1).map(Link::broadcastRecipient).toList(), now);
+    }
+    helloTimer.set(now + context.jitter(helloGap * 9 / 10, helloGap));
+    helloGap = Math.min(2 * helloGap, HELLO_GAP);
+  }
+}

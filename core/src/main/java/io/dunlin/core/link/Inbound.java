@@ -1,0 +1,182 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MICRO;
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.RangeSet;
+import io.dunlin.core.coding.BlockDecoder;
+import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.ChannelHeader;
+import io.dunlin.core.wire.WireReader;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The receiving end of a channel: it rebuilds lost sources, and knows what to acknowledge. */
+final class Inbound {
+  /** How long after last being in a broadcast's audience a node still reports its losses. */
+  private static final long FOLLOW = 3 * SECOND;
+
+  private static final int MAX_REPORTED_RANGES = 48;
+
+  private final boolean broadcast;
+  private final LossMeter meter = new LossMeter();
+  private final RangeSet missing = new RangeSet();
+  private final TreeMap<Long, Block> blocks = new TreeMap<>();
+  private long sequence = -1;
+  private long arrivedAt = LONG_AGO;
+  private long addressedAt = LONG_AGO;
+  private long top;
+  private long floor;
+  private int receivedBytes;
+  private int pace;
+  private Due due = Due.NOTHING;
+
+  /** How soon the sender needs an acknowledgement. */
+  enum Due {
+    NOTHING,
+    IF_FREE,
+    SOON,
+    NOW
+  }
+
+  private static final class Block {
+    final BlockDecoder decoder = new BlockDecoder();
+    int extent;
+  }
+
+  Inbound(boolean broadcast) {
+    this.broadcast = broadcast;
+  }
+
+  LossMeter meter() {
+    return meter;
+  }
+
+  long arrivedAt() {
+    return arrivedAt;
+  }
+
+  Due due() {
+    return due;
+  }
+
+  /** Notes a datagram's arrival, and returns the pace code that it measured, or 0. */
+  int onHeader(ChannelHeader header, boolean addressed, int bytes, long now) {
+    receivedBytes += bytes;
+    long skipped = sequence < 0 ? 0 : header.sequence() - sequence - 1;
+    int timed = 0;
+    if (skipped < 0) {
+      meter.onLateArrival();
+    } else {
+      if (skipped == 0 && header.has(ChannelHeader.PAIRED) && sequence >= 0) {
+        timed = Medium.paceCode(now - arrivedAt, bytes);
+        pace = pace == 0 ? timed : Math.min(pace, timed);
+      }
+      meter.onArrival(skipped, now);
+      sequence = header.sequence();
+      arrivedAt = now;
+    }
+    if (header.floor() > floor) {
+      floor = header.floor();
+      missing.remove(0, floor);
+      blocks.headMap(floor).clear();
+    }
+    boolean source = header.kind() == ChannelHeader.SOURCE;
+    // A new source is not a hole, and saying so here spares the set an entry on every datagram.
+    missing.add(Math.max(top, floor), source ? header.top() - 1 : header.top());
+    top = Math.max(top, header.top());
+
+    if (addressed) {
+      addressedAt = now;
+      raise(header.kind() == ChannelHeader.PLAIN ? Due.IF_FREE : Due.SOON);
+    }
+    if ((addressed && header.has(ChannelHeader.ACK_NOW))
+        || (skipped > 0 && !missing.isEmpty() && now - addressedAt < FOLLOW)) {
+      raise(Due.NOW);
+    }
+    return timed;
+  }
+
+  /** Takes a source or a repair row, and lists each source that is new: it first, then others. */
+  void onSymbol(ChannelHeader header, WireReader symbol, List<byte[]> sources) {
+    long start = header.blockStart();
+    if (start < floor) {
+      return;
+    }
+    Block block = blocks.computeIfAbsent(start, unused -> new Block());
+    block.extent = Math.max(block.extent, header.blockCount());
+    byte[] bytes = symbol.raw(symbol.remaining());
+    int index = header.blockCount() - 1;
+    if (header.kind() == ChannelHeader.REPAIR) {
+      block.decoder.addRepair(header.row(), header.blockCount(), bytes, sources::add);
+    } else if (!block.decoder.has(index)) {
+      sources.add(bytes);
+      block.decoder.addSource(index, bytes, sources::add);
+    }
+    if (!sources.isEmpty()) {
+      long end = start + block.extent;
+      for (long at = missing.next(start); at >= 0 && at < end; at = missing.next(at + 1)) {
+        if (block.decoder.has((int) (at - start))) {
+          missing.remove(at, at + 1);
+        }
+      }
+    }
+  }
+
+  Ack ack(int senderTag, long now) {
+    RangeSet needed = missing.copy();
+    if (!needed.isEmpty()) {
+      blocks.entrySet().forEach(block -> leaveOutCoveredByRows(block, needed));
+    }
+    long reportedTop = top;
+    if (needed.rangeCount() > MAX_REPORTED_RANGES) {
+      reportedTop = needed.start(MAX_REPORTED_RANGES);
+      needed.remove(reportedTop, top);
+    }
+    int burst = (int) Math.min(255, 16 * meter.meanBurst());
+    return new Ack(
+        senderTag,
+        broadcast,
+        sequence,
+        (now - arrivedAt) / MICRO,
+        receivedBytes,
+        reportedTop,
+        needed,
+        meter.lossCode(),
+        burst,
+        pace);
+  }
+
+  void onAckSent() {
+    due = Due.NOTHING;
+    pace = 0;
+  }
+
+  /** Frees the blocks of a sender that has gone. */
+  void release() {
+    blocks.clear();
+    missing.clear();
+    missing.add(floor, top);
+    due = Due.NOTHING;
+  }
+
+  /** Each row that waits in a decoder stands in for one missing source. */
+  private static void leaveOutCoveredByRows(Map.Entry<Long, Block> entry, RangeSet needed) {
+    BlockDecoder decoder = entry.getValue().decoder;
+    int rows = decoder.rank() - decoder.known();
+    for (int index = entry.getValue().extent - 1; rows > 0 && index >= 0; index--) {
+      if (!decoder.has(index)) {
+        needed.remove(entry.getKey() + index, entry.getKey() + index + 1);
+        rows--;
+      }
+    }
+  }
+
+  private void raise(Due least) {
+    if (due.compareTo(least) < 0) {
+      due = least;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package io.dunlin.core.link;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.wire.Dispatcher;
+import io.dunlin.core.wire.Frame;
+import io.dunlin.core.wire.FrameType;
+import io.dunlin.core.wire.LinkFrames.Hello;
+import io.dunlin.core.wire.NodeId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The link layer's front: datagrams below it, and frames between verified neighbours above. */
+public final class Links {
+  /** With so few neighbours there is no other path for a lost broadcast to arrive by. */
+  private static final int SPARSE = 3;
+
+  private final Sealer sealer;
+  private final Neighbours neighbours;
+  private final Reception reception;
+
+  /** Who this node is, to its neighbours. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Identity(String mesh, byte[] meshKey, byte[] sessionId, String name) {}
+
+  public Links(Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
+    MeshKeys keys = new MeshKeys(identity.meshKey(), identity.mesh());
+    sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
+    neighbours = new Neighbours(context, sealer);
+    Handshakes handshakes =
+        new Handshakes(context, sealer, neighbours, identity.name(), receiveBufferBytes);
+    reception = new Reception(keys, sealer.self(), neighbours, handshakes, context.counters());
+    Dispatcher<Link> frames = neighbours.frames();
+    frames.on(FrameType.HELLO, Hello::read, Link::onHello);
+    frames.on(FrameType.RESYNC, (link, body, now) -> neighbours.onResync(link, now));
+    frames.on(FrameType.GOODBYE, (link, body, now) -> neighbours.forget(link, now));
+  }
+
+  public NodeId self() {
+    return sealer.self();
+  }
+
+  /** Where the layers above register for their frames. */
+  public Dispatcher<Link> frames() {
+    return neighbours.frames();
+  }
+
+  public void addListener(LinkListener listener) {
+    neighbours.addListener(listener);
+  }
+
+  public void addBroadcastGroup(Endpoint group, long nowNanos) {
+    neighbours.addGroup(group, nowNanos);
+  }
+
+  public void removeBroadcastGroup(Endpoint group, long nowNanos) {
+    neighbours.removeGroup(group, nowNanos);
+  }
+
+  public void addPeer(Endpoint peer, long nowNanos) {
+    neighbours.addPeer(peer, nowNanos);
+  }
+
+  public void removePeer(Endpoint peer) {
+    neighbours.removePeer(peer);
+  }
+
+  public void onDatagram(Endpoint from, byte[] datagram, int length, long nowNanos) {
+    reception.onDatagram(from, datagram, length, nowNanos);
+  }
+
+  /** Sends whatever is queued and allowed. */
+  public void transmit(long nowNanos) {
+    for (Group group : neighbours.groups()) {
+      group.sendUnrepaired(nowNanos);
+    }
+    neighbours.scheduler().transmit(nowNanos);
+  }
+
+  /** The links that are up, in a list that the caller may change. */
+  public List<Link> up() {
+    List<Link> up = new ArrayList<>();
+    for (Link link : neighbours.links()) {
+      if (link.isUp()) {
+        up.add(link);
+      }
+    }
+    return up;
+  }
+
+  /** Whether airtime is scarce on any link. */
+  public boolean isScarce(long nowNanos) {
+    return neighbours.links().stream().anyMatch(link -> link.isUp() && link.isScarce(nowNanos));
+  }
+
+  /** The largest frame that {@link #sendOnce} can take to all of these. */
+  public int maxFrameBytes(Collection<Link> receivers) {
+    int most = Short.MAX_VALUE;
+    for (Link link : receivers) {
+      Group group = link.group();
+      most = Math.min(most, link.unicast().maxPayloadBytes() - Emitter.AUDIENCE_BYTES);
+      most = Math.min(most, group == null ? most : group.channel().maxPayloadBytes());
+    }
+    return most;
+  }
+
+  /** Sends a frame in as few transmissions as reach these links. A broadcast is not repaired. */
+  public void sendOnce(Frame frame, Collection<Link> receivers, long nowNanos) {
+    spread(frame.encode(), receivers, false, nowNanos);
+  }
+
+  /** Like {@link #sendOnce}, but by unicast wherever one lost broadcast would stop a flood. */
+  public void announce(Frame frame, Collection<Link> receivers, long nowNanos) {
+    spread(frame.encode(), receivers, true, nowNanos);
+  }
+
+  /** Whether every frame queued for a working link has been acknowledged. */
+  public boolean isSettled() {
+    return up().stream().allMatch(it -> !it.outbox().hasControl() && it.unicast().isSettled());
+  }
+
+  /** Tells neighbours that this node is going, so that they need not wait to find out. */
+  public void sayGoodbye(long nowNanos) {
+    for (Link link : up()) {
+      for (int copies = link.outboundLoss() > 0 ? 3 : 1; copies > 0; copies--) {
+        link.unicast().sendPlain(FrameType.GOODBYE.empty(), false, nowNanos);
+      }
+    }
+  }
+
+  public List<LinkStatus> status() {
+    return neighbours.links().stream().map(Link::status).toList();
+  }
+
+  private void spread(byte[] frame, Collection<Link> receivers, boolean surely, long now) {
+    Set<Group> groups = new LinkedHashSet<>();
+    for (Link link : receivers) {
+      Group group = link.group();
+      if (group != null && mayBroadcastTo(link, surely, now)) {
+        groups.add(group);
+      } else {
+        link.send(frame, now);
+      }
+    }
+    groups.forEach(group -> group.addUnrepaired(frame, now));
+  }
+
+  private static boolean mayBroadcastTo(Link link, boolean surely, long now) {
+    if (link.isScarce(now)) {
+      // A new neighbour has had no time to say that it hears us, but most do.
+      return link.hearsBroadcasts(now) || now - link.liveness().upAt() < Liveness.SILENCE;
+    }
+    return surely
+        ? link.crowd() > SPARSE && link.hearsBroadcastsWell(now)
+        : link.hearsBroadcasts(now);
+  }
+}

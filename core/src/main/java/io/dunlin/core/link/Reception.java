@@ -1,0 +1,104 @@
+package io.dunlin.core.link;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.base.Counters;
+import io.dunlin.core.wire.ChannelHeader;
+import io.dunlin.core.wire.MalformedException;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.SealHeader;
+import io.dunlin.core.wire.SealHeader.Form;
+import io.dunlin.core.wire.WireReader;
+import io.dunlin.core.wire.WireWriter;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The one way in: it opens each datagram or drops it, counting the reason. */
+final class Reception {
+  private final MeshKeys keys;
+  private final NodeId self;
+  private final Neighbours neighbours;
+  private final Handshakes handshakes;
+  private final Counters counters;
+  private final WireWriter plaintext = new WireWriter();
+
+  Reception(
+      MeshKeys keys, NodeId self, Neighbours neighbours, Handshakes handshakes, Counters counters) {
+    this.keys = keys;
+    this.self = self;
+    this.neighbours = neighbours;
+    this.handshakes = handshakes;
+    this.counters = counters;
+  }
+
+  void onDatagram(Endpoint from, byte[] datagram, int length, long now) {
+    Counter dropped;
+    try {
+      dropped =
+          length > 0 && SealHeader.isOtherVersion(datagram[0])
+              ? Counter.DROP_VERSION
+              : accept(from, new WireReader(datagram, 0, length), now);
+    } catch (MalformedException e) {
+      dropped = Counter.DROP_MALFORMED;
+    }
+    if (dropped != null) {
+      counters.increment(dropped);
+    }
+  }
+
+  /** Returns why the datagram was dropped, if it was. */
+  private @Nullable Counter accept(Endpoint from, WireReader datagram, long now) {
+    int length = datagram.remaining();
+    SealHeader header = SealHeader.read(datagram);
+    boolean open = header.form() == Form.OPEN;
+    if (datagram.remaining() <= SessionCipher.TAG_BYTES) {
+      return Counter.DROP_MALFORMED;
+    }
+    if (open && header.meshTag() != keys.tag()) {
+      return Counter.DROP_FOREIGN_MESH;
+    }
+    if (header.sessionTag() == self.tag() && header.form() != Form.DIRECT) {
+      return null; // Our own broadcast, looped back.
+    }
+    Link link = neighbours.at(from);
+    Session session =
+        link != null && link.node().tag() == header.sessionTag()
+            ? link.session()
+            : neighbours.session(header.sessionTag());
+    if (session != null && open && !Arrays.equals(session.cipher().sessionId(), header.session())) {
+      session = null;
+    }
+    if (session == null && !open) {
+      return Counter.DROP_UNVERIFIED;
+    }
+    SessionCipher cipher =
+        session != null ? session.cipher() : new SessionCipher(keys, header.session());
+    NodeId recipient = header.form() == Form.DIRECT ? self : null;
+    if (!cipher.open(header.counter(), recipient, datagram, plaintext)) {
+      return Counter.DROP_FORGED;
+    }
+    if (session != null && !session.replays().isFresh(header.counter())) {
+      return Counter.DROP_REPLAYED;
+    }
+
+    WireReader contents = new WireReader(plaintext.array(), 0, plaintext.size());
+    int flags = contents.u8();
+    if (link == null || !link.session().equals(session)) {
+      // The counter is not recorded, or a copy raced from elsewhere would shut out the original.
+      WireReader frames = flags == ChannelHeader.HANDSHAKE ? contents : contents.slice(0);
+      boolean expected = handshakes.onFrames(from, cipher, header.counter(), frames, now);
+      return expected ? null : Counter.DROP_UNVERIFIED;
+    }
+    link.session().replays().record(header.counter());
+    counters.increment(Counter.DATAGRAMS_RECEIVED);
+    counters.add(Counter.BYTES_RECEIVED, length);
+    if (flags == ChannelHeader.HANDSHAKE) {
+      handshakes.onFrames(from, cipher, header.counter(), contents, now);
+    } else {
+      link.onDatagram(ChannelHeader.read(flags, contents), contents, length, now);
+      if (!link.isUp()) {
+        handshakes.onHeardWhileDown(link, now);
+      }
+    }
+    return null;
+  }
+}

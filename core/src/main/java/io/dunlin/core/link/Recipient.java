@@ -1,0 +1,189 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.MICRO;
+import static io.dunlin.core.base.Nanos.MILLI;
+import static io.dunlin.core.base.Nanos.NEVER;
+
+import io.dunlin.core.wire.Ack;
+
+/** What a channel knows of one neighbour that it sends to, and what it is waiting to hear. */
+final class Recipient {
+  /** Shorter silences are a collector's pause, or a busy host. */
+  private static final long LEAST_SILENCE = 500 * MILLI;
+
+  /** After this long, a silent member of a broadcast's audience stops holding up the rest. */
+  private static final long HOLDS_OTHERS = 50 * MILLI;
+
+  private static final long LONGEST_PROBE_GAP = 80 * MILLI;
+  private static final double FALSE_ALARM_CHANCE = 1e-5;
+
+  private final Link link;
+  private final Congestion congestion;
+  private double loss = LossMeter.ASSUMED_LOSS;
+  private double meanBurst = 1;
+
+  private long ackedSequence = -1;
+  private long ackedTotalBytes;
+  private int receivedBytes;
+  private long flightStartBytes;
+  private long flightStartSequence;
+
+  /** It is owed the sources below {@code owedTop}, and has those below {@code settledTop}. */
+  private long owedTop;
+
+  private long settledTop;
+  private long owedSequence = -1;
+  private long askedSequence = -1;
+  private long askedAt;
+  private long silentSince = NEVER;
+  private long probeAt = NEVER;
+  private int unansweredProbes;
+
+  Recipient(Link link, Congestion congestion) {
+    this.link = link;
+    this.congestion = congestion;
+  }
+
+  Link link() {
+    return link;
+  }
+
+  Congestion congestion() {
+    return congestion;
+  }
+
+  double loss() {
+    return loss;
+  }
+
+  void setLoss(int code) {
+    loss = Math.min(code / 255.0, 0.9);
+  }
+
+  double meanBurst() {
+    return meanBurst;
+  }
+
+  long settledTop() {
+    return settledTop;
+  }
+
+  long probeAt() {
+    return probeAt;
+  }
+
+  int unansweredProbes() {
+    return unansweredProbes;
+  }
+
+  long oldestSequenceInFlight() {
+    return flightStartSequence;
+  }
+
+  long bytesInFlight(SentLog sent) {
+    return sent.totalBytes() - flightStartBytes;
+  }
+
+  boolean isOwed() {
+    return settledTop < owedTop;
+  }
+
+  boolean isAsked() {
+    return askedSequence > ackedSequence;
+  }
+
+  /** Whether something was sent to it that it has not been asked about. */
+  boolean hasUnaskedTail() {
+    return isOwed() && (owedSequence > askedSequence || !isAsked());
+  }
+
+  /** The channel starts to wait for it. */
+  void onResume(SentLog sent, long top, long now) {
+    flightStartBytes = sent.totalBytes();
+    flightStartSequence = sent.nextSequence();
+    settledTop = top;
+    congestion.onResume(now);
+  }
+
+  void onSent(long sequence, long owedTop) {
+    this.owedTop = Math.max(this.owedTop, owedTop);
+    owedSequence = sequence;
+  }
+
+  void onAsked(long sequence, long now) {
+    askedSequence = sequence;
+    askedAt = now;
+    if (probeAt == NEVER) {
+      silentSince = Math.min(silentSince, now);
+      long timeout = link.roundTrip().timeout();
+      long backedOff = timeout << Math.min(unansweredProbes / 2, 10);
+      probeAt = now + Math.min(backedOff, Math.max(timeout, LONGEST_PROBE_GAP));
+    }
+  }
+
+  void onProbeUnanswered() {
+    unansweredProbes++;
+    probeAt = NEVER;
+  }
+
+  boolean holdsUpOthers(long now) {
+    return unansweredProbes < 3 || now - silentSince < HOLDS_OTHERS;
+  }
+
+  /** Whether more probes have failed than the link's loss can explain. */
+  boolean isUnresponsive(long now) {
+    double failure = Math.max(0.02, 1 - (1 - loss) * (1 - link.inboundLoss()));
+    double needed = meanBurst * StrictMath.log(FALSE_ALARM_CHANCE) / StrictMath.log(failure);
+    return unansweredProbes >= Math.min(needed, 24)
+        && now - silentSince >= LEAST_SILENCE + 2 * link.roundTrip().timeout();
+  }
+
+  /** Takes an acknowledgement, and says whether it is news. */
+  boolean onAck(Ack ack, SentLog sent, long now) {
+    if (ack.sequence() < ackedSequence || !sent.has(ack.sequence())) {
+      return false;
+    }
+    setLoss(ack.loss());
+    meanBurst = Math.max(1, ack.burst() / 16.0);
+    if (ack.sequence() == ackedSequence) {
+      return true;
+    }
+    long sentAt = sent.sentAt(ack.sequence());
+    long totalBytes = sent.totalBytesAt(ack.sequence());
+    long elapsed = now - sentAt;
+    long held = ack.delayMicros() * MICRO;
+    // A clock's drift over a long wait could pass for a round trip of nothing.
+    long roundTrip = held < 10 * (elapsed - held) ? elapsed - held : link.roundTrip().smoothed();
+    link.roundTrip().add(roundTrip);
+    if (totalBytes > flightStartBytes) {
+      long sentBytes = totalBytes - flightStartBytes;
+      double arrived = Integer.toUnsignedLong(ack.receivedBytes() - receivedBytes);
+      double share = ackedSequence < 0 ? 1 - loss : arrived / (totalBytes - ackedTotalBytes);
+      congestion.onAck(sentBytes, (long) (sentBytes * share), sentAt, roundTrip, now);
+      flightStartBytes = totalBytes;
+      flightStartSequence = ack.sequence();
+    }
+    ackedSequence = ack.sequence();
+    ackedTotalBytes = totalBytes;
+    receivedBytes = ack.receivedBytes();
+    unansweredProbes = 0;
+    silentSince = isAsked() ? now : NEVER;
+    probeAt = isAsked() ? askedAt + link.roundTrip().timeout() : NEVER;
+    return true;
+  }
+
+  void onSettled(long top) {
+    settledTop = Math.max(settledTop, top);
+  }
+
+  /** Stops waiting for it, and says whether any source goes unrepaired. */
+  boolean giveUp() {
+    boolean lost = isOwed();
+    onSettled(owedTop);
+    askedSequence = ackedSequence;
+    unansweredProbes = 0;
+    silentSince = NEVER;
+    probeAt = NEVER;
+    return lost;
+  }
+}

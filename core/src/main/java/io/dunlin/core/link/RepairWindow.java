@@ -1,0 +1,114 @@
+package io.dunlin.core.link;
+
+import io.dunlin.core.base.RangeSet;
+import io.dunlin.core.coding.BlockCode;
+import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.ChannelHeader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that a channel can still repair, and the rows that acknowledgements call for. */
+final class RepairWindow {
+  private static final int MAX_BYTES = 8 << 20;
+  private static final int MAX_SOURCES =
+      ChannelHeader.MAX_UNSETTLED_SOURCES - BlockCode.MAX_SOURCES;
+
+  private final ArrayDeque<SentBlock> blocks = new ArrayDeque<>();
+  private long top;
+  private long bytes;
+  private boolean rowsMayBeDue;
+
+  RepairWindow(long firstSource) {
+    top = firstSource;
+  }
+
+  long top() {
+    return top;
+  }
+
+  long floor() {
+    return blocks.isEmpty() ? top : blocks.getFirst().start();
+  }
+
+  boolean isFull() {
+    return top - floor() >= MAX_SOURCES || bytes >= MAX_BYTES;
+  }
+
+  @Nullable SentBlock newest() {
+    return blocks.peekLast();
+  }
+
+  /**
+   * Adds a source, and returns its block. A block's audience is fixed, since a newcomer would lack
+   * its earlier sources.
+   *
+   * @param widen whether a new block keeps the last one's audience too, so that streams which take
+   *     turns can share blocks
+   */
+  SentBlock add(byte[] source, List<Recipient> audience, boolean widen) {
+    SentBlock block = newest();
+    if (block == null || block.isFull() || !block.audience().containsAll(audience)) {
+      List<Recipient> all = new ArrayList<>(audience);
+      if (block != null && widen && !block.isFull()) {
+        block.audience().stream().filter(it -> !audience.contains(it)).forEach(all::add);
+      }
+      block = new SentBlock(top, all);
+      blocks.add(block);
+    }
+    block.add(source);
+    top++;
+    bytes += source.length;
+    return block;
+  }
+
+  /** Settles what a recipient has, and marks rows as due for what it lacks. */
+  void onAck(Recipient recipient, Ack ack, boolean generous) {
+    long settled = Math.min(ack.top(), top);
+    RangeSet missing = ack.missing();
+    if (!missing.isEmpty()) {
+      for (SentBlock block : blocks) {
+        long first = missing.next(Math.max(block.start(), recipient.settledTop()));
+        if (first >= 0 && first < block.end() && block.audience().contains(recipient)) {
+          settled = Math.min(settled, first);
+          int lacking = 0;
+          for (long at = first; at >= 0 && at < block.end(); at = missing.next(at + 1)) {
+            lacking++;
+          }
+          int shortfall = lacking - block.rowsSentAfter(ack.sequence());
+          if (shortfall > 0) {
+            block.needRows(Parity.rowsToMend(shortfall, recipient.loss(), generous));
+            rowsMayBeDue = true;
+          }
+        }
+      }
+    }
+    recipient.onSettled(settled);
+    dropSettled();
+  }
+
+  /** The oldest block with a row due. */
+  @Nullable SentBlock nextToRepair() {
+    if (rowsMayBeDue) {
+      for (SentBlock block : blocks) {
+        if (block.rowsDue() > 0 && !block.isSettled()) {
+          return block;
+        }
+      }
+      rowsMayBeDue = false;
+    }
+    return null;
+  }
+
+  void remove(Recipient recipient) {
+    blocks.forEach(block -> block.audience().remove(recipient));
+    dropSettled();
+  }
+
+  private void dropSettled() {
+    while (!blocks.isEmpty() && blocks.getFirst().isSettled()) {
+      bytes -= blocks.removeFirst().bytes();
+    }
+  }
+}

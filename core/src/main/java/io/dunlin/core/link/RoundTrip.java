@@ -1,0 +1,38 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.MILLI;
+
+/** A link's smoothed round-trip time and its variation, as in RFC 6298. */
+final class RoundTrip {
+  /** Hosts are slow to wake, and drivers time in whole milliseconds. */
+  private static final long GRANULARITY = 2 * MILLI;
+
+  private long smoothed;
+  private long variation;
+  private boolean sampled;
+
+  RoundTrip(long guessNanos) {
+    smoothed = guessNanos;
+    variation = guessNanos / 2;
+  }
+
+  void add(long sampleNanos) {
+    if (sampled) {
+      variation += (Math.abs(smoothed - sampleNanos) - variation) / 4;
+      smoothed += (sampleNanos - smoothed) / 8;
+    } else {
+      smoothed = sampleNanos;
+      variation = sampleNanos / 2;
+      sampled = true;
+    }
+  }
+
+  long smoothed() {
+    return smoothed;
+  }
+
+  /** How long an answer may take. */
+  long timeout() {
+    return smoothed + Math.max(4 * variation, GRANULARITY);
+  }
+}

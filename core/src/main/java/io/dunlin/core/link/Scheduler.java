@@ -1,0 +1,58 @@
+package io.dunlin.core.link;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Decides what leaves next: repairs, then a datagram for each busy link in turn. */
+final class Scheduler {
+  private final Set<Channel> toRepair = new LinkedHashSet<>();
+  private final Set<Channel> toFlush = new LinkedHashSet<>();
+  private final Set<Link> busy = new LinkedHashSet<>();
+  private final Set<Link> toAcknowledge = new LinkedHashSet<>();
+  private final List<Link> turns = new ArrayList<>();
+
+  void repairLater(Channel channel) {
+    toRepair.add(channel);
+  }
+
+  void flushLater(Channel channel) {
+    toFlush.add(channel);
+  }
+
+  void serveLater(Link link) {
+    busy.add(link);
+  }
+
+  void acknowledgeLater(Link link) {
+    toAcknowledge.add(link);
+  }
+
+  void transmit(long now) {
+    if (!toRepair.isEmpty()) {
+      toRepair.removeIf(channel -> channel.sendRepairs(now));
+    }
+    if (!busy.isEmpty()) {
+      turns.addAll(busy);
+      while (!turns.isEmpty()) {
+        turns.removeIf(link -> !link.outbox().sendSome(now));
+      }
+      busy.removeIf(link -> !link.outbox().hasWork());
+      if (busy.size() > 1) {
+        // Links that share a full broadcast channel must each get to go first.
+        Link first = busy.iterator().next();
+        busy.remove(first);
+        busy.add(first);
+      }
+    }
+    if (!toFlush.isEmpty()) {
+      toFlush.forEach(channel -> channel.sendSource(now));
+      toFlush.clear();
+    }
+    if (!toAcknowledge.isEmpty()) {
+      toAcknowledge.forEach(link -> link.sendUrgentAcks(now));
+      toAcknowledge.clear();
+    }
+  }
+}

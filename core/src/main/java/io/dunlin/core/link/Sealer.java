@@ -1,0 +1,58 @@
+package io.dunlin.core.link;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.base.Counters;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.SealHeader;
+import io.dunlin.core.wire.SealHeader.Form;
+import io.dunlin.core.wire.WireWriter;
+import org.jspecify.annotations.Nullable;
+
+/** The one way out: it seals each datagram under the next counter, and hands it to the driver. */
+final class Sealer {
+  /** The most that sealing adds to a datagram that is not in the open form. */
+  static final int OVERHEAD_BYTES = 13 + SessionCipher.TAG_BYTES;
+
+  static final int OPEN_OVERHEAD_BYTES = OVERHEAD_BYTES + 16;
+
+  private final MeshKeys keys;
+  private final SessionCipher cipher;
+  private final Transmitter transmitter;
+  private final Counters counters;
+  private final WireWriter plaintext = new WireWriter();
+  private final WireWriter datagram = new WireWriter();
+  private long counter;
+
+  Sealer(MeshKeys keys, byte[] sessionId, Transmitter transmitter, Counters counters) {
+    this.keys = keys;
+    this.cipher = new SessionCipher(keys, sessionId);
+    this.transmitter = transmitter;
+    this.counters = counters;
+  }
+
+  NodeId self() {
+    return cipher.node();
+  }
+
+  /** Above every number that any channel of this session has used. */
+  long counter() {
+    return counter;
+  }
+
+  /** Starts a datagram, and returns where to write what it holds. */
+  WireWriter begin() {
+    plaintext.clear();
+    return plaintext;
+  }
+
+  /** Sends what was written since {@link #begin}, and returns its size on the wire. */
+  int send(Endpoint to, Form form, @Nullable NodeId recipient) {
+    datagram.clear();
+    new SealHeader(form, keys.tag(), cipher.sessionId(), ++counter).write(datagram);
+    cipher.seal(counter, recipient, plaintext, datagram);
+    counters.increment(Counter.DATAGRAMS_SENT);
+    counters.add(Counter.BYTES_SENT, datagram.size());
+    transmitter.transmit(to, datagram.array(), datagram.size());
+    return datagram.size();
+  }
+}

@@ -1,0 +1,57 @@
+package io.dunlin.core.wire;
+
+import io.dunlin.core.base.RangeSet;
+
+/**
+ * A receiver's report on one channel.
+ *
+ * @param senderTag the node whose channel this is about
+ * @param broadcast whether it is that node's broadcast channel
+ * @param sequence the highest datagram received
+ * @param delayMicros how long ago that arrived
+ * @param receivedBytes all bytes received on the channel, modulo 2^32
+ * @param top the sources below this are held, except {@code missing}
+ * @param missing per block, as many sources as the receiver needs more repair rows
+ * @param loss the share of datagrams lost, in 255ths
+ * @param burst the mean run of lost datagrams, in 16ths
+ * @param pace a new timing of a pair of datagrams, or 0: 2^(pace/8) ns a byte
+ */
+public record Ack(
+    int senderTag,
+    boolean broadcast,
+    long sequence,
+    long delayMicros,
+    int receivedBytes,
+    long top,
+    RangeSet missing,
+    int loss,
+    int burst,
+    int pace) {
+
+  static Ack read(WireReader in) {
+    return new Ack(
+        in.i32(),
+        in.u8() != 0,
+        in.offset(),
+        in.offset(),
+        in.i32(),
+        in.offset(),
+        Ranges.read(in),
+        in.u8(),
+        in.u8(),
+        in.u8());
+  }
+
+  void write(WireWriter out) {
+    out.i32(senderTag).u8(broadcast ? 1 : 0).varint(sequence).varint(delayMicros);
+    out.i32(receivedBytes).varint(top);
+    Ranges.write(out, missing);
+    out.u8(loss).u8(burst).u8(pace);
+  }
+
+  public int encodedBytes() {
+    WireWriter out = new WireWriter();
+    write(out);
+    return out.size();
+  }
+}

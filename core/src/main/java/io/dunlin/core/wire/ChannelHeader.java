@@ -1,0 +1,113 @@
+package io.dunlin.core.wire;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a sealed datagram starts with, unless it is a handshake. A channel is all that one node sends
+ * to one neighbour, or to one broadcast group.
+ *
+ * @param sequence rises with every datagram of the channel
+ * @param top how many sources the channel has sent, this one included
+ * @param floor the first source that the sender still repairs
+ * @param blockStart the number of the first source in this source's or repair row's block
+ * @param blockCount how many of the block's sources this row covers, or had been sent by this one
+ * @param audience in a broadcast, the marks of those who should acknowledge it
+ */
+public record ChannelHeader(
+    int flags,
+    long sequence,
+    long top,
+    long floor,
+    long blockStart,
+    int blockCount,
+    int row,
+    List<Integer> audience,
+    List<Ack> acks) {
+
+  /** The whole first byte of a datagram outside any channel. */
+  public static final int HANDSHAKE = 0;
+
+  /** Frames that nothing repairs. */
+  public static final int PLAIN = 1;
+
+  /** Frames that are a source symbol of a block. */
+  public static final int SOURCE = 2;
+
+  public static final int REPAIR = 3;
+  public static final int BROADCAST = 1 << 2;
+  public static final int ACK_NOW = 1 << 3;
+
+  /** Sent right behind the previous datagram, so the time between them measures the link. */
+  public static final int PAIRED = 1 << 4;
+
+  /** In a broadcast, stands for an audience too long to list. */
+  public static final int EVERYONE = 1 << 5;
+
+  public static final int MAX_AUDIENCE = 8;
+  public static final int MAX_UNSETTLED_SOURCES = 8192;
+
+  /** The most that a header with no audience and no acknowledgements takes. */
+  public static final int MAX_BYTES = 24;
+
+  public int kind() {
+    return flags & 3;
+  }
+
+  public boolean has(int flag) {
+    return (flags & flag) != 0;
+  }
+
+  public static ChannelHeader read(int flags, WireReader in) {
+    long sequence = in.offset();
+    long top = in.offset();
+    long floor = top - in.varint(MAX_UNSETTLED_SOURCES);
+    long blockStart = top;
+    int blockCount = 0;
+    int row = 0;
+    if ((flags & 3) == SOURCE) {
+      blockCount = in.u8();
+      blockStart = top - blockCount;
+    } else if ((flags & 3) == REPAIR) {
+      blockStart = top - in.varint(MAX_UNSETTLED_SOURCES);
+      blockCount = in.u8();
+      row = in.u8();
+    }
+    if ((flags & 3) == HANDSHAKE
+        || floor < 0
+        || blockStart < floor
+        || blockStart + blockCount > top
+        || ((flags & 3) != PLAIN && blockCount == 0)) {
+      throw new MalformedException("impossible channel header");
+    }
+    List<Integer> audience = new ArrayList<>();
+    for (int left = (flags & BROADCAST) == 0 ? 0 : in.count(); left > 0; left--) {
+      audience.add(in.u16());
+    }
+    List<Ack> acks = new ArrayList<>();
+    for (int left = in.count(); left > 0; left--) {
+      acks.add(Ack.read(in));
+    }
+    return new ChannelHeader(
+        flags, sequence, top, floor, blockStart, blockCount, row, audience, acks);
+  }
+
+  public void write(WireWriter out) {
+    out.u8(flags).varint(sequence).varint(top).varint(top - floor);
+    if (kind() == SOURCE) {
+      out.u8(blockCount);
+    } else if (kind() == REPAIR) {
+      out.varint(top - blockStart).u8(blockCount).u8(row);
+    }
+    if (has(BROADCAST)) {
+      out.varint(audience.size());
+      for (int mark : audience) {
+        out.u16(mark);
+      }
+    }
+    out.varint(acks.size());
+    for (Ack ack : acks) {
+      ack.write(out);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.dunlin.core.wire;
+
+/** Every kind of frame, with its code on the wire. */
+public enum FrameType {
+  PADDING(0),
+  HELLO(1),
+  CHALLENGE(2),
+  ECHO(3),
+  RESYNC(4),
+  GOODBYE(5),
+  QUERY(16),
+  JOIN(17),
+  PRUNE(18),
+  SOLICIT(19),
+  ROUTED(20),
+  REFRESH(21),
+  DATA(32),
+  WANT(33),
+  PLEA(34),
+  ROW(35),
+  INTEREST(48),
+  UNSUBSCRIBE(49),
+  NOTED(50),
+  OFFER(51),
+  PROGRESS(52),
+  PRESENT(53),
+  FORGOTTEN(54);
+
+  private final int code;
+
+  FrameType(int code) {
+    this.code = code;
+  }
+
+  public int code() {
+    return code;
+  }
+
+  /** Encodes a frame of this type that has no body. */
+  public byte[] empty() {
+    return new byte[] {(byte) code, 0};
+  }
+}

@@ -1,0 +1,72 @@
+package io.dunlin.core.wire;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The frames with which neighbours find each other. */
+public final class LinkFrames {
+  private LinkFrames() {}
+
+  /**
+   * Says that a node is there.
+   *
+   * @param heard the mark of each node whose broadcasts it hears, with their loss in 255ths
+   */
+  public record Hello(Map<Integer, Integer> heard) implements Frame {
+    public static Hello read(WireReader in) {
+      Map<Integer, Integer> heard = new LinkedHashMap<>();
+      for (int left = in.count(); left > 0; left--) {
+        heard.put(in.u16(), in.u8());
+      }
+      return new Hello(heard);
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.HELLO;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.varint(heard.size());
+      heard.forEach((mark, loss) -> out.u16(mark).u8(loss));
+    }
+  }
+
+  /** Asks a session to show that it is alive at the address where it was heard. */
+  public record Challenge(NodeId target, long nonce) implements Frame {
+    public static Challenge read(WireReader in) {
+      return new Challenge(NodeId.read(in), in.i64());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.CHALLENGE;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.i64(target.bits()).i64(nonce);
+    }
+  }
+
+  /** Answers a challenge, and says what the challenger may send. */
+  public record Echo(long nonce, int maxDatagramBytes, int receiveBufferBytes, String name)
+      implements Frame {
+    public static Echo read(WireReader in) {
+      return new Echo(
+          in.i64(), in.u16(), in.varint(Integer.MAX_VALUE), in.string());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.ECHO;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.i64(nonce).u16(maxDatagramBytes).varint(receiveBufferBytes);
+      out.string(name);
+    }
+  }
+}
