@@ -8,6 +8,15 @@ import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Publication;
 import io.dunlin.core.stream.Subscription;
 import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Nanos;
+import io.dunlin.core.base.Timers;
+import io.dunlin.core.link.Links;
+import io.dunlin.core.stream.Streams;
+import io.dunlin.core.stream.StreamSettings;
+import io.dunlin.core.wire.RecordHeader;
+import io.dunlin.core.wire.SealHeader;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -15,13 +24,21 @@ import java.util.SplittableRandom;
  * One node's protocol. A driver calls it from one thread, with a monotonic time that starts near
  * zero. After any batch of inputs, and when the last deadline passes, it calls {@link #poll}.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Engine {
   public static final int KEY_BYTES = 32;
-  public static final int SESSION_ID_BYTES = 16;
+  public static final int SESSION_ID_BYTES = SealHeader.SESSION_BYTES;
 
   /** The largest payload of one message: 128 MiB of body, and room for its headers. */
-  public static final int MAX_PAYLOAD_BYTES = 129 << 20;
+  public static final int MAX_PAYLOAD_BYTES = RecordHeader.MAX_PAYLOAD_BYTES;
+
+  private static final long LONGEST_LEAVING = 3 * Nanos.SECOND;
+
+  private final Timers timers = new Timers();
+  private final Counters counters = new Counters();
+  private final Links links;
+  private final Streams streams;
+  private long leaveBy = Nanos.NEVER;
+  private boolean left;
 
   /** The session id must never have been used before under this key. */
   public Engine(
@@ -30,33 +47,78 @@ public final class Engine {
       byte[] sessionId,
       SplittableRandom random,
       Transmitter transmitter,
-      long nowNanos) {}
+      long nowNanos) {
+    if (meshKey.length != KEY_BYTES || sessionId.length != SESSION_ID_BYTES) {
+      throw new IllegalArgumentException("a key has 32 bytes, and a session id 16");
+    }
+    if (config.name().getBytes(StandardCharsets.UTF_8).length > EngineConfig.MAX_NAME_BYTES) {
+      throw new IllegalArgumentException("a node's name may have at most 64 bytes");
+    }
+    Context context = new Context(timers, counters, random);
+    links =
+        new Links(
+            context.fork(),
+            new Links.Identity(config.mesh(), meshKey, sessionId, config.name()),
+            config.receiveBufferBytes(),
+            transmitter);
+    StreamSettings settings =
+        new StreamSettings(
+            config.name(),
+            config.routing(),
+            config.retention().toNanos(),
+            config.retentionBytes(),
+            config.discovery().toNanos());
+    streams = new Streams(context.fork(), settings, links);
+  }
 
   public NodeId id() {
-    throw new UnsupportedOperationException();
+    return links.self();
   }
 
   /** Starts to look for neighbours in an interface's broadcast group. */
-  public void addBroadcastGroup(Endpoint group, long nowNanos) {}
+  public void addBroadcastGroup(Endpoint group, long nowNanos) {
+links.addBroadcastGroup(group, nowNanos);
+}
 
-  public void removeBroadcastGroup(Endpoint group, long nowNanos) {}
+  public void removeBroadcastGroup(Endpoint group, long nowNanos) {
+links.removeBroadcastGroup(group, nowNanos);
+}
 
   /** Keeps greeting an address until it is removed, whether or not it answers. */
-  public void addPeer(Endpoint peer, long nowNanos) {}
+  public void addPeer(Endpoint peer, long nowNanos) {
+links.addPeer(peer, nowNanos);
+}
 
   /** Stops greeting an address. A link to it lives on for as long as it answers. */
-  public void removePeer(Endpoint peer) {}
+  public void removePeer(Endpoint peer) {
+links.removePeer(peer);
+}
 
   /**
    * Takes a datagram, whatever it holds. The array is not kept.
    *
    * @param from its source address, whether it came by unicast or by broadcast
    */
-  public void onDatagram(Endpoint from, byte[] datagram, int length, long nowNanos) {}
+  public void onDatagram(Endpoint from, byte[] datagram, int length, long nowNanos) {
+if (!left) {links.onDatagram(from, datagram, length, nowNanos);}
+}
 
   /** Runs what is due, transmits what may go, and returns when to call again. */
   public long poll(long nowNanos) {
-    throw new UnsupportedOperationException();
+    if (left) {
+      return Nanos.NEVER;
+    }
+    do {
+      timers.runDue(nowNanos);
+      links.transmit(nowNanos);
+    } while (timers.nextDeadline() <= nowNanos);
+    if (leaveBy != Nanos.NEVER
+        && (nowNanos >= leaveBy || (streams.isSettled() && links.isSettled()))) {
+      links.sayGoodbye(nowNanos);
+      left = true;
+      return Nanos.NEVER;
+    }
+    return Math.min(timers.nextDeadline(), leaveBy);
   }
 
   /**
@@ -67,7 +129,7 @@ public final class Engine {
    * @throws IllegalStateException if this node has too many streams
    */
   public Publication publish(String topic, int priority, long nowNanos) {
-    throw new UnsupportedOperationException();
+    return streams.publish(topic, priority, nowNanos);
   }
 
   /**
@@ -77,24 +139,26 @@ public final class Engine {
    * @throws IllegalStateException if this node has too many subscriptions
    */
   public Subscription subscribe(String pattern, Inbox inbox, long nowNanos) {
-    throw new UnsupportedOperationException();
+    return streams.subscribe(pattern, inbox, nowNanos);
   }
 
   /**
    * Begins a clean exit: ends every subscription, then tells publishers and neighbours. Keep
    * polling until {@link #hasLeft}, which takes a round trip or two, and never over three seconds.
    */
-  public void leave(long nowNanos) {}
+  public void leave(long nowNanos) {
+if (leaveBy == Nanos.NEVER) {leaveBy = nowNanos + LONGEST_LEAVING; streams.leave(nowNanos);}
+}
 
   public boolean hasLeft() {
-    throw new UnsupportedOperationException();
+    return left;
   }
 
   public Counters counters() {
-    throw new UnsupportedOperationException();
+    return counters;
   }
 
   public List<LinkStatus> links() {
-    throw new UnsupportedOperationException();
+    return links.status();
   }
 }

@@ -61,6 +61,11 @@ public final class Timers {
       set(Math.min(deadline, deadlineNanos));
     }
 
+    /** Fires within the current or next poll, once that has taken in its whole batch of input. */
+    public void setSoon() {
+      setBy(Nanos.LONG_AGO);
+    }
+
     public void cancel() {
       deadline = Nanos.NEVER;
       requeue();

@@ -5,8 +5,8 @@ public interface LinkListener {
   void onLinkUp(Link link, long nowNanos);
 
   /** The link may come back, with what the layers above keep for it. */
-  void onLinkDown(Link link, long nowNanos);
+  default void onLinkDown(Link link, long nowNanos) {}
 
   /** Frames on this link were given up for lost, so both ends must say again what they need. */
-  void onResync(Link link, long nowNanos);
+  default void onResync(Link link, long nowNanos) {}
 }

@@ -1,0 +1,220 @@
+package io.dunlin.core.stream;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MILLI;
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.base.RangeSet;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.link.Link;
+import io.dunlin.core.route.Routing;
+import io.dunlin.core.wire.StreamFrames.Want;
+import io.dunlin.core.wire.StreamId;
+
+/**
+ * This node's copy of another node's stream, and how it is filled. Whatever readers and children
+ * need and the copy lacks is wanted from the parent, which does the same: so each byte comes from
+ * the nearest node that holds it, and from the origin if there is none.
+ */
+final class Copy implements Stream.Supply {
+  private static final long FIRST_PATIENCE = 300 * MILLI;
+  private static final long SCARCE_FIRST_PATIENCE = 2 * SECOND;
+  private static final long LONGEST_PATIENCE = 8 * SECOND;
+
+  /** How often to ask neighbours for bytes that may not exist, when there is no parent. */
+  private static final int BLIND_PLEAS = 4;
+
+  /** A want that only shrank by less than this is not worth a frame. */
+  private static final int WORTH_WITHDRAWING = 64 << 10;
+
+  private final Sources sources;
+  private final Environment environment;
+  private final Source source;
+  private final Stream stream;
+  private final Cache.Entry cached;
+  private final Timer asking;
+  private final Timer watchdog;
+
+  /** What the parent was last asked for, less what has come since. */
+  private RangeSet asked = new RangeSet();
+
+  private boolean wanted;
+  private boolean afresh;
+  private long stuckAt = -1;
+  private long patience;
+  private int blindPleasLeft;
+  private long arrivedAt = LONG_AGO;
+
+  /** Under flooding, only bytes below this have had their chance to arrive unasked. */
+  private long overdueBelow;
+
+  Copy(Sources sources, Environment environment, Source source, StreamId id) {
+    this.sources = sources;
+    this.environment = environment;
+    this.source = source;
+    this.stream = new Stream(environment.context(), id, this);
+    this.cached = sources.cache().entry(stream);
+    this.asking = environment.context().timer(this::ask);
+    this.watchdog = environment.context().timer(this::checkProgress);
+  }
+
+  Stream stream() {
+    return stream;
+  }
+
+  Cache.Entry cached() {
+    return cached;
+  }
+
+  /** Takes bytes from any neighbour, and says whether any were new. */
+  boolean onBytes(long offset, byte[] bytes, int from, int length, long now) {
+    int fresh = stream.write(offset, bytes, from, length);
+    environment.context().counters().add(Counter.STREAM_BYTES_DUPLICATE, length - fresh);
+    if (fresh > 0) {
+      arrivedAt = now;
+      asked.remove(offset, offset + length);
+      cached.onGrew();
+      if (source.parent() == null) {
+        pleadBlindly(now);
+      } else if (!watchdog.isSet() && firstHole() >= 0) {
+        watch(now);
+      }
+    }
+    return fresh > 0;
+  }
+
+  void learnHead(long head) {
+    if (head > stream.head()) {
+      stream.learnHead(head);
+      asking.setSoon();
+    }
+  }
+
+  void onParentChanged(long now) {
+    afresh = true;
+    asking.setSoon();
+    if (source.parent() == null) {
+      onNewNeighbour(now);
+    }
+  }
+
+  /** With no route to the origin, a neighbour may still hold what came after our last byte. */
+  void onNewNeighbour(long now) {
+    if (now - arrivedAt < environment.settings().retentionNanos() || firstHole() >= 0) {
+      pleadBlindly(now);
+    }
+  }
+
+  /** Whether bytes are overdue, and worth asking every neighbour for. */
+  boolean isStuck() {
+    return firstHole() >= 0 || (blindPleasLeft > 0 && source.parent() == null);
+  }
+
+  /** What readers and children need next and this copy lacks. */
+  RangeSet lacking() {
+    RangeSet lacking = cached.demand();
+    lacking.removeAll(stream.held());
+    return lacking;
+  }
+
+  void close() {
+    asking.cancel();
+    watchdog.cancel();
+    stream.feeds().forEach(Feed::close);
+    cached.close();
+  }
+
+  @Override
+  public void onDemandChanged() {
+    asking.setSoon();
+  }
+
+  @Override
+  public void onAdvance(long from, long to) {
+    if (sources.cache().limit(from) != sources.cache().limit(to)) {
+      asking.setSoon();
+    }
+  }
+
+  private boolean isFlooded() {
+    return environment.settings().routing() == Routing.FLOOD;
+  }
+
+  /** The first byte that is known to exist and is lacking, or -1. */
+  private long firstHole() {
+    long first = (isFlooded() ? lacking() : asked).next(0);
+    return first < stream.head() ? first : -1;
+  }
+
+  private void ask(long now) {
+    RangeSet lacking = lacking();
+    if (isFlooded()) {
+      lacking.remove(overdueBelow, Long.MAX_VALUE);
+    }
+    if (wanted == lacking.isEmpty()) {
+      wanted = !wanted;
+      afresh |= wanted; // If the origin's other streams are unwanted too, we had been pruned.
+      source.onWantedChanged(wanted ? 1 : -1, now);
+    }
+    RangeSet unasked = lacking.copy();
+    unasked.removeAll(asked);
+    boolean changed = !unasked.isEmpty() || asked.size() - lacking.size() >= WORTH_WITHDRAWING;
+    Link parent = source.parent();
+    if (parent != null && (changed || (afresh && wanted)) && source.isJoined()) {
+      long serial = sources.nextWantSerial();
+      parent.send(
+          new Want(stream.id(), stream.priority(), serial, afresh, stream.head(), abridge(lacking)),
+          now);
+      afresh = false;
+    }
+    if (changed || !wanted) {
+      asked = lacking;
+    }
+    if (!watchdog.isSet() && firstHole() >= 0) {
+      watch(now);
+    }
+  }
+
+  /** Joins the last ranges into one, which asks for too much, never too little. */
+  private static RangeSet abridge(RangeSet ranges) {
+    RangeSet abridged = ranges.copy();
+    if (ranges.rangeCount() > Want.MAX_RANGES) {
+      abridged.add(ranges.start(Want.MAX_RANGES - 1), ranges.end(ranges.rangeCount() - 1));
+    }
+    return abridged;
+  }
+
+  private void pleadBlindly(long now) {
+    if (!stream.readers().isEmpty()) {
+      blindPleasLeft = BLIND_PLEAS;
+      watch(now);
+    }
+  }
+
+  /** Gives the link's own repair its time, before anything is asked for again. */
+  private void watch(long now) {
+    Link parent = source.parent();
+    patience = environment.links().isScarce(now) ? SCARCE_FIRST_PATIENCE : FIRST_PATIENCE;
+    patience += parent == null ? 0 : 4 * parent.timeoutNanos();
+    stuckAt = firstHole();
+    watchdog.setBy(now + patience);
+  }
+
+  private void checkProgress(long now) {
+    if (!isStuck()) {
+      return;
+    }
+    if (firstHole() != stuckAt && source.parent() != null) {
+      watch(now);
+      return;
+    }
+    blindPleasLeft--;
+    overdueBelow = stream.head();
+    afresh = true;
+    asking.setSoon();
+    sources.gossip().plead(this, now);
+    patience = Math.min(2 * patience, Math.max(patience, LONGEST_PATIENCE));
+    watchdog.set(now + patience);
+  }
+}

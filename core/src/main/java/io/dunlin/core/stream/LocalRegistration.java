@@ -1,0 +1,62 @@
+package io.dunlin.core.stream;
+
+import static io.dunlin.core.base.Nanos.MICRO;
+
+/** A subscription on the publisher's own node. It reads the logs directly, and sends nothing. */
+final class LocalRegistration extends Registration {
+  private final Subscriber subscriber;
+
+  LocalRegistration(Subscriber subscriber) {
+    super(subscriber.pattern());
+    this.subscriber = subscriber;
+  }
+
+  @Override
+  Cursor openCursor(Log log, long now) {
+    return new LocalCursor(log);
+  }
+
+  void closeReaders() {
+    cursors().values().forEach(cursor -> ((LocalCursor) cursor).reader.close());
+  }
+
+  private final class LocalCursor extends Cursor implements Reader.Origin {
+    final Reader reader;
+
+    LocalCursor(Log log) {
+      super(log, log.published(), log.head());
+      reader = new Reader(log.stream(), log.info(), subscriber, this, log.published(), log.head());
+    }
+
+    @Override
+    boolean isRemote() {
+      return false;
+    }
+
+    @Override
+    void chase(long now) {
+      reader.onFloor(log().floor());
+    }
+
+    @Override
+    void onLogEnded(long now) {
+      reader.close();
+      cursors().remove(log().info().number());
+    }
+
+    @Override
+    public long toLocalNanos(long stampMicros) {
+      return stampMicros * MICRO;
+    }
+
+    @Override
+    public long sinceMicros() {
+      return 0;
+    }
+
+    @Override
+    public void onProgress(Reader moved, long now) {
+      advance(moved.offset(), moved.received(), moved.acknowledged(), moved.missed());
+    }
+  }
+}

@@ -1,0 +1,244 @@
+package io.dunlin.core.stream;
+
+import static io.dunlin.core.base.Nanos.MICRO;
+import static io.dunlin.core.base.Nanos.MILLI;
+
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.route.Routing;
+import io.dunlin.core.wire.Position;
+import io.dunlin.core.wire.RecordHeader;
+import io.dunlin.core.wire.StreamId;
+import io.dunlin.core.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One of this node's own streams: its messages as records, and each subscriber's place in them. */
+final class Log implements Publication, Stream.Supply {
+  private static final long RECHECK = 100 * MILLI;
+
+  private final Environment environment;
+  private final Retention retention;
+  private final StreamInfo info;
+  private final Stream stream;
+  private final Checkpoints checkpoints;
+  private final List<Cursor> cursors = new ArrayList<>(1);
+  private final WireWriter header = new WireWriter(RecordHeader.MAX_BYTES);
+  private final long discoveredAt;
+  private final Timer wakeUp;
+  private int handles;
+  private long published;
+  private long stampMicros;
+  private long limit;
+  private long awaited;
+  private long flooded;
+  private int abandonedAndGone;
+
+  Log(Environment environment, Retention retention, StreamInfo info, long now) {
+    this.environment = environment;
+    this.retention = retention;
+    this.info = info;
+    this.stream = new Stream(environment.context(), new StreamId(info.origin(), info.number()), this);
+    this.checkpoints = new Checkpoints(environment.settings().retentionNanos() / 8 / MICRO);
+    this.discoveredAt = now + environment.settings().discoveryNanos();
+    // A waiting publisher looks again after any poll, so a timer need only cause one.
+    this.wakeUp = environment.context().timer(this::flood);
+    stream.setPriority(info.priority());
+  }
+
+  @Override
+  public boolean hasRoom(long nowNanos) {
+    if (stream.head() >= limit) {
+      limit = Pace.limit(cursors, stream.head(), nowNanos);
+    }
+    boolean room = stream.head() < limit && retention.admits(this, nowNanos);
+    if (!room) {
+      wakeUp.setBy(nowNanos + RECHECK);
+    }
+    return room;
+  }
+
+  @Override
+  public void append(byte[] payload, int offset, int length, long ttlMillis, long sentNanos) {
+    if (length > RecordHeader.MAX_PAYLOAD_BYTES || ttlMillis < 0) {
+      throw new IllegalArgumentException("bad length or ttl: " + length + ", " + ttlMillis);
+    }
+    long stamp = Math.max(stampMicros, sentNanos / MICRO);
+    if (checkpoints.isDue(stream.head(), length, stamp)) {
+      checkpoints.add(head());
+    }
+    header.clear();
+    RecordHeader.write(header, length, stamp - stampMicros, ttlMillis);
+    stream.write(stream.head(), header.array(), 0, header.size());
+    stream.write(stream.head(), payload, offset, length);
+    stampMicros = stamp;
+    published++;
+    retention.onAppend(header.size() + length, sentNanos);
+    environment.context().count(Counter.MESSAGES_PUBLISHED);
+    if (environment.settings().routing() == Routing.FLOOD) {
+      wakeUp.setSoon();
+    }
+  }
+
+  @Override
+  public long published() {
+    return published;
+  }
+
+  @Override
+  public int subscribers() {
+    return cursors.size();
+  }
+
+  @Override
+  public boolean discovered(long nowNanos) {
+    if (nowNanos < discoveredAt) {
+      wakeUp.setBy(discoveredAt);
+    }
+    return nowNanos >= discoveredAt;
+  }
+
+  @Override
+  public void requestConfirmation(long nowNanos) {
+    if (awaited < published) {
+      awaited = published;
+      cursors.stream().filter(this::awaits).forEach(cursor -> cursor.chase(nowNanos));
+    }
+  }
+
+  @Override
+  public long received() {
+    return cursors.stream()
+        .filter(Cursor::isRemote)
+        .mapToLong(Cursor::received)
+        .reduce(published, Math::min);
+  }
+
+  @Override
+  public long acknowledged() {
+    return cursors.stream().mapToLong(Cursor::acknowledged).reduce(published, Math::min);
+  }
+
+  @Override
+  public int abandoned() {
+    return abandonedAndGone + (int) cursors.stream().filter(Cursor::missedAny).count();
+  }
+
+  @Override
+  public void close() {
+    handles--;
+  }
+
+  /** The log holds all that it will ever hold of what is wanted, so demand changes nothing. */
+  @Override
+  public void onDemandChanged() {}
+
+  @Override
+  public void onAdvance(long from, long to) {}
+
+  Log open() {
+    handles++;
+    return this;
+  }
+
+  StreamInfo info() {
+    return info;
+  }
+
+  Stream stream() {
+    return stream;
+  }
+
+  List<Cursor> cursors() {
+    return cursors;
+  }
+
+  Position head() {
+    return new Position(stream.head(), published, stampMicros);
+  }
+
+  Position floor() {
+    return checkpoints.floor();
+  }
+
+  long retainedBytes() {
+    return stream.head() - floor().offset();
+  }
+
+  /** Whether the publisher has asked to know when this cursor has everything. */
+  boolean awaits(Cursor cursor) {
+    return cursor.acknowledged() < awaited;
+  }
+
+  /** Whether nobody can write to it or has anything left to read. */
+  boolean isOver() {
+    return handles == 0 && retainedBytes() == 0 && acknowledged() == published;
+  }
+
+  void remove(Cursor cursor, boolean fellSilent) {
+    cursors.remove(cursor);
+    if (cursor.missedAny() || (fellSilent && cursor.acknowledged() < published)) {
+      abandonedAndGone++;
+    }
+  }
+
+  /**
+   * The place of the first message stamped at or after a time. If that has been dropped, it is the
+   * last place known to be no later.
+   */
+  Position seek(long sinceMicros) {
+    Position at = sinceMicros > stampMicros ? head() : checkpoints.lastBefore(sinceMicros);
+    RecordHeader record = new RecordHeader();
+    while (at.offset() >= floor().offset()
+        && stream.parseHeader(at.offset(), record)
+        && at.stampMicros() + record.elapsedMicros() < sinceMicros) {
+      at =
+          new Position(
+              at.offset() + record.headerBytes() + record.payloadBytes(),
+              at.number() + 1,
+              at.stampMicros() + record.elapsedMicros());
+    }
+    return at;
+  }
+
+  /** Drops messages sent before a time, unless a subscriber is still on its way to them. */
+  long dropOlderThan(long nanos, long now) {
+    long micros = nanos / MICRO;
+    return dropUpTo(stampMicros < micros ? stream.head() : checkpoints.lastOffsetBefore(micros), now);
+  }
+
+  /** Drops the oldest messages, likewise, until no more than this is left. */
+  long shrinkTo(long bytes, long now) {
+    return dropUpTo(checkpoints.firstOffsetFrom(stream.head() - bytes, stream.head()), now);
+  }
+
+  /** Returns how many bytes it freed. */
+  private long dropUpTo(long target, long now) {
+    long before = floor().offset();
+    if (target <= before || now < discoveredAt) {
+      return 0;
+    }
+    long droppable = Pace.droppable(cursors, target, now);
+    if (droppable == stream.head()) {
+      checkpoints.add(head());
+    }
+    checkpoints.dropUpTo(droppable);
+    long floor = floor().offset();
+    if (floor > before) {
+      for (Cursor cursor : cursors) {
+        if (cursor.offset() < floor) {
+          cursor.chase(now);
+        }
+      }
+      stream.bytes().discard(0, floor);
+    }
+    return floor - before;
+  }
+
+  private void flood(long now) {
+    if (environment.settings().routing() == Routing.FLOOD) {
+      Flooding.spread(environment, stream, Math.max(flooded, floor().offset()), stream.head(), now);
+      flooded = stream.head();
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package io.dunlin.core.stream;
+
+import io.dunlin.core.wire.Position;
+import io.dunlin.core.wire.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription's place in one stream. It turns the bytes back into messages, in order. */
+final class Reader {
+  /** The publisher's side of a reader, on this node or another. */
+  interface Origin {
+    /** When a message was sent, on this node's clock. */
+    long toLocalNanos(long stampMicros);
+
+    /** Messages stamped before this were published before the subscription began. */
+    long sinceMicros();
+
+    void onProgress(Reader reader, long now);
+  }
+
+  private final Stream stream;
+  private final StreamInfo info;
+  private final Subscriber subscriber;
+  private final Origin origin;
+  private final RecordHeader header = new RecordHeader();
+  private long offset;
+  private long number;
+  private long stampMicros;
+
+  /** The payload so far of a message that did not lie whole in one page. */
+  private byte @Nullable [] partial;
+
+  private int partialBytes;
+
+  /** Where to go on from if the next byte is not here, since its origin has dropped it. */
+  private Position resume;
+
+  /** Each message below this has been delivered or reported missing, or was never due. */
+  private long accountedFor;
+
+  private long missed;
+  private int unacknowledged;
+  private boolean waitingItsTurn;
+  private boolean closed;
+
+  Reader(
+      Stream stream,
+      StreamInfo info,
+      Subscriber subscriber,
+      Origin origin,
+      long firstNumber,
+      Position start) {
+    this.stream = stream;
+    this.info = info;
+    this.subscriber = subscriber;
+    this.origin = origin;
+    this.offset = start.offset();
+    this.number = start.number();
+    this.stampMicros = start.stampMicros();
+    this.resume = start;
+    this.accountedFor = firstNumber;
+    stream.addReader(this);
+  }
+
+  Stream stream() {
+    return stream;
+  }
+
+  long offset() {
+    return offset;
+  }
+
+  /** How many of the stream's messages are behind it. */
+  long received() {
+    return number;
+  }
+
+  long acknowledged() {
+    return number - unacknowledged;
+  }
+
+  long missed() {
+    return missed;
+  }
+
+  /** Whether it is held up by missing bytes, and not by its subscriber. */
+  boolean isStarved() {
+    return !waitingItsTurn;
+  }
+
+  void wake() {
+    if (!waitingItsTurn && !closed) {
+      waitingItsTurn = true;
+      subscriber.enqueue(this, info.priority());
+    }
+  }
+
+  /** The origin has dropped all before this position. */
+  void onFloor(Position floor) {
+    if (floor.offset() > resume.offset()) {
+      resume = floor;
+      wake();
+    }
+  }
+
+  /** The origin is gone: reports as missing whatever it is known to have published beyond here. */
+  void abandon(long published) {
+    boolean moreExists = stream.head() > offset || partial != null;
+    reportGapUpTo(Math.max(published, moreExists ? number + 1 : number));
+  }
+
+  void onAcknowledged(int messages, long now) {
+    unacknowledged -= messages;
+    if (!closed) {
+      origin.onProgress(this, now);
+    }
+  }
+
+  void close() {
+    closed = true;
+    partial = null;
+    stream.removeReader(this);
+  }
+
+  /** Delivers about this many bytes, and says whether it could go on. */
+  boolean read(int budgetBytes, long now) {
+    long from = offset;
+    reportGapUpTo(number);
+    boolean more = !closed;
+    while (more && offset - from < budgetBytes && subscriber.hasCredit()) {
+      more = (partial == null ? beginMessage(now) : continueMessage(partial, now)) || skipDropped();
+    }
+    waitingItsTurn = more;
+    if (offset != from) {
+      stream.supply().onAdvance(from, offset);
+      origin.onProgress(this, now);
+    }
+    return more;
+  }
+
+  private boolean beginMessage(long now) {
+    if (!stream.parseHeader(offset, header)) {
+      return false;
+    }
+    long start = offset + header.headerBytes();
+    int length = header.payloadBytes();
+    if (length > 0
+        && length <= PagedBytes.restOfPage(start)
+        && stream.held().containsAll(start, start + length)) {
+      offset = start + length;
+      deliver(stream.bytes().page(start), PagedBytes.indexInPage(start), now);
+    } else {
+      offset = start;
+      partial = new byte[length];
+      partialBytes = 0;
+      continueMessage(partial, now);
+    }
+    return true;
+  }
+
+  private boolean continueMessage(byte[] payload, long now) {
+    int length = (int) Math.min(stream.held().runEnd(offset) - offset, payload.length - partialBytes);
+    stream.bytes().read(offset, payload, partialBytes, length);
+    offset += length;
+    partialBytes += length;
+    if (partialBytes == payload.length) {
+      partial = null;
+      deliver(payload, 0, now);
+    }
+    return length > 0;
+  }
+
+  private void deliver(byte[] bytes, int from, long now) {
+    stampMicros += header.elapsedMicros();
+    long sequence = number++;
+    if (sequence < accountedFor) {
+      return;
+    }
+    accountedFor = number;
+    if (stampMicros >= origin.sinceMicros()) {
+      long sentNanos = Math.min(now, origin.toLocalNanos(stampMicros));
+      Delivery delivery =
+          new Delivery(
+              info, sequence, sentNanos, header.ttlMillis(), bytes, from, header.payloadBytes());
+      unacknowledged += subscriber.deliver(this, delivery, now) ? 1 : 0;
+    }
+  }
+
+  private boolean skipDropped() {
+    if (offset >= resume.offset()) {
+      return false;
+    }
+    partial = null;
+    offset = resume.offset();
+    number = resume.number();
+    stampMicros = resume.stampMicros();
+    reportGapUpTo(number);
+    stream.supply().onDemandChanged();
+    return true;
+  }
+
+  private void reportGapUpTo(long end) {
+    if (end > accountedFor && !closed) {
+      missed += end - accountedFor;
+      subscriber.onGap(new Gap(info, accountedFor, end - 1));
+      accountedFor = end;
+    }
+  }
+}

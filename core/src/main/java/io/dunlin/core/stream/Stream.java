@@ -1,0 +1,154 @@
+package io.dunlin.core.stream;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.base.RangeSet;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.link.Link;
+import io.dunlin.core.wire.RecordHeader;
+import io.dunlin.core.wire.StreamFrames.Want;
+import io.dunlin.core.wire.StreamId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one node holds of one stream, and who takes it from there: neighbours through feeds, and
+ * local subscriptions through readers. Origins, relays and subscribers all serve it the same way.
+ */
+final class Stream {
+  /** Where the bytes come from. */
+  interface Supply {
+    /** A feed or a reader has come, gone or jumped, or wants something else. */
+    void onDemandChanged();
+
+    /** A feed or a reader has moved on from one offset to another. */
+    void onAdvance(long from, long to);
+  }
+
+  private final Context context;
+  private final StreamId id;
+  private final Supply supply;
+  private final PagedBytes bytes = new PagedBytes();
+  private final List<Feed> feeds = new ArrayList<>(0);
+  private final List<Reader> readers = new ArrayList<>(0);
+  private final Timer serving;
+  private int priority;
+  private long head;
+
+  Stream(Context context, StreamId id, Supply supply) {
+    this.context = context;
+    this.id = id;
+    this.supply = supply;
+    this.serving = context.timer(this::serve);
+  }
+
+  StreamId id() {
+    return id;
+  }
+
+  Supply supply() {
+    return supply;
+  }
+
+  PagedBytes bytes() {
+    return bytes;
+  }
+
+  RangeSet held() {
+    return bytes.held();
+  }
+
+  List<Feed> feeds() {
+    return feeds;
+  }
+
+  List<Reader> readers() {
+    return readers;
+  }
+
+  int priority() {
+    return priority;
+  }
+
+  void setPriority(int priority) {
+    this.priority = priority;
+  }
+
+  /** The stream is known to be at least this long. */
+  long head() {
+    return head;
+  }
+
+  void learnHead(long length) {
+    head = Math.max(head, length);
+  }
+
+  /** Stores bytes, and returns how many were new. */
+  int write(long offset, byte[] source, int from, int length) {
+    learnHead(offset + length);
+    serving.setSoon();
+    return bytes.write(offset, source, from, length);
+  }
+
+  /** Reads the record header at an offset, and says whether all of it is held. */
+  boolean parseHeader(long offset, RecordHeader header) {
+    int length = (int) Math.min(held().runEnd(offset) - offset, RecordHeader.MAX_BYTES);
+    if (length == 0) {
+      return false;
+    }
+    if (length <= PagedBytes.restOfPage(offset)) {
+      return header.parse(bytes.page(offset), PagedBytes.indexInPage(offset), length);
+    }
+    return header.parse(copy(offset, length), 0, length);
+  }
+
+  byte[] copy(long offset, int length) {
+    byte[] copy = new byte[length];
+    bytes.read(offset, copy, 0, length);
+    return copy;
+  }
+
+  void onWant(Link child, Want want) {
+    Feed feed = feedTo(child);
+    if (feed == null) {
+      feed = new Feed(context, this, child);
+      feeds.add(feed);
+    }
+    feed.onWant(want);
+    supply.onDemandChanged();
+  }
+
+  void removeFeed(Link child) {
+    Feed feed = feedTo(child);
+    if (feed != null) {
+      feed.close();
+      feeds.remove(feed);
+      supply.onDemandChanged();
+    }
+  }
+
+  void addReader(Reader reader) {
+    readers.add(reader);
+    supply.onDemandChanged();
+    serving.setSoon();
+  }
+
+  void removeReader(Reader reader) {
+    readers.remove(reader);
+    supply.onDemandChanged();
+  }
+
+  @Nullable Feed feedTo(Link child) {
+    for (Feed feed : feeds) {
+      if (feed.link().equals(child)) {
+        return feed;
+      }
+    }
+    return null;
+  }
+
+  private void serve(long now) {
+    feeds.forEach(Feed::wake);
+    readers.forEach(Reader::wake);
+  }
+}

@@ -1,0 +1,7 @@
+package io.dunlin.core.stream;
+
+import io.dunlin.core.route.Routing;
+
+/** The part of a node's configuration that streams use. */
+public record StreamSettings(
+    String name, Routing routing, long retentionNanos, long retentionBytes, long discoveryNanos) {}

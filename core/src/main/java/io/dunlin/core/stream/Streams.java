@@ -1,0 +1,203 @@
+package io.dunlin.core.stream;
+
+import static io.dunlin.core.base.Nanos.MILLI;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.link.Link;
+import io.dunlin.core.link.LinkListener;
+import io.dunlin.core.link.Links;
+import io.dunlin.core.route.RouteListener;
+import io.dunlin.core.route.Router;
+import io.dunlin.core.route.Routing;
+import io.dunlin.core.wire.Dispatcher;
+import io.dunlin.core.wire.FrameType;
+import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.RouteFrames.Query;
+import io.dunlin.core.wire.StreamFrames.Data;
+import io.dunlin.core.wire.StreamFrames.Plea;
+import io.dunlin.core.wire.StreamFrames.Row;
+import io.dunlin.core.wire.StreamFrames.Want;
+import io.dunlin.core.wire.StreamId;
+import io.dunlin.core.wire.SubscriptionFrames.Noted;
+import io.dunlin.core.wire.SubscriptionFrames.Offer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The stream layer's front: publications and subscriptions above it, and frames below. */
+public final class Streams implements RouteListener, LinkListener {
+  private static final int MAX_SUBSCRIPTIONS = 100_000;
+
+  /** Neighbours that all heard one flooded frame must not all repeat it at the same moment. */
+  private static final long FLOOD_JITTER = 10 * MILLI;
+
+  private final Environment environment;
+  private final Logs logs;
+  private final Gossip gossip;
+  private final Sources sources;
+  private final Map<Subscriber, LocalRegistration> subscribers = new LinkedHashMap<>();
+  private long subscriptionsMade;
+
+  public Streams(Context context, StreamSettings settings, Links links) {
+    Router router = new Router(context.fork(), links, this);
+    environment = new Environment(context, settings, links, router);
+    logs = new Logs(environment);
+    gossip = new Gossip(environment);
+    sources = new Sources(environment, gossip);
+    new Audience(environment, logs).listen();
+    links.addListener(this);
+
+    Dispatcher<Link> near = links.frames();
+    near.on(FrameType.DATA, Data::read, (from, data, now) -> onData(data, now));
+    near.on(FrameType.WANT, Want::read, this::onWant);
+    near.on(FrameType.PLEA, Plea::read, this::onPlea);
+    near.on(FrameType.ROW, Row::read, (from, row, now) -> onRow(row, now));
+    Dispatcher<NodeId> far = router.frames();
+    far.on(FrameType.OFFER, Offer::read, this::onOffer);
+    far.on(FrameType.NOTED, Noted::read, (from, it, now) -> interests(from, now).onNoted(it, now));
+    far.on(FrameType.FORGOTTEN, (from, body, now) -> interests(from, now).onForgotten(now));
+  }
+
+  public Publication publish(String topic, int priority, long nowNanos) {
+    return logs.open(topic, priority, nowNanos);
+  }
+
+  public Subscription subscribe(String pattern, Inbox inbox, long nowNanos) {
+    Topics.checkPattern(pattern);
+    if (subscribers.size() >= MAX_SUBSCRIPTIONS) {
+      throw new IllegalStateException(
+          "this node already has " + MAX_SUBSCRIPTIONS + " subscriptions; use a wildcard instead");
+    }
+    Subscriber subscriber =
+        new Subscriber(
+            environment.context(), subscriptionsMade++, pattern, inbox, this::remove, nowNanos);
+    LocalRegistration registration = new LocalRegistration(subscriber);
+    subscribers.put(subscriber, registration);
+    logs.register(registration, nowNanos);
+    sources.all().forEach(source -> source.interests().add(subscriber, nowNanos));
+    return subscriber;
+  }
+
+  /** Ends every subscription, and tells other nodes that this one publishes no more. */
+  public void leave(long nowNanos) {
+    List.copyOf(subscribers.keySet()).forEach(subscriber -> subscriber.close(nowNanos));
+    environment.router().beacon().leave(nowNanos);
+  }
+
+  /** Whether every publisher within reach knows of each subscription that has ended. */
+  public boolean isSettled() {
+    return sources.all().stream().noneMatch(source -> source.interests().isEnding());
+  }
+
+  @Override
+  public void onQuery(Query query, long nowNanos) {
+    sources.source(query.origin(), nowNanos).onQuery(query, subscribers.keySet(), nowNanos);
+  }
+
+  @Override
+  public void onParentChanged(NodeId origin, long nowNanos) {
+    Source source = sources.find(origin);
+    if (source != null) {
+      source.onParentChanged(nowNanos);
+    }
+  }
+
+  @Override
+  public void onChildGone(NodeId origin, Link child, long nowNanos) {
+    Source source = sources.find(origin);
+    if (source != null) {
+      source.copies().forEach(copy -> copy.stream().removeFeed(child));
+    } else if (isOurs(origin)) {
+      logs.all().forEach(log -> log.stream().removeFeed(child));
+    }
+  }
+
+  @Override
+  public void onLinkUp(Link link, long nowNanos) {
+    for (Source source : sources.all()) {
+      if (!source.isReachable()) {
+        source.copies().forEach(copy -> copy.onNewNeighbour(nowNanos));
+      }
+    }
+  }
+
+  private void remove(Subscriber subscriber, long now) {
+    LocalRegistration registration = subscribers.remove(subscriber);
+    if (registration != null) {
+      registration.closeReaders();
+      logs.unregister(registration, false);
+    }
+    sources.all().forEach(source -> source.interests().remove(subscriber, now));
+  }
+
+  private boolean isOurs(NodeId origin) {
+    return origin.equals(environment.links().self());
+  }
+
+  private Interests interests(NodeId origin, long now) {
+    return sources.source(origin, now).interests();
+  }
+
+  private @Nullable Stream ownStream(StreamId id) {
+    Log log = isOurs(id.origin()) ? logs.get(id.number()) : null;
+    return log == null ? null : log.stream();
+  }
+
+  private @Nullable Copy copy(StreamId id, long now) {
+    return isOurs(id.origin()) ? null : sources.copy(id, now);
+  }
+
+  /** Bytes are kept even if nobody here wants them, since a neighbour soon may. */
+  private void onData(Data data, long now) {
+    gossip.onAnswered(data.stream(), data.offset(), data.end());
+    Copy copy = copy(data.stream(), now);
+    if (copy != null
+        && copy.onBytes(data.offset(), data.bytes(), data.from(), data.length(), now)
+        && environment.settings().routing() == Routing.FLOOD) {
+      long offset = data.offset();
+      long end = data.end();
+      Context context = environment.context();
+      context
+          .timer(at -> Flooding.spread(environment, copy.stream(), offset, end, at))
+          .set(now + context.jitter(0, FLOOD_JITTER));
+    }
+  }
+
+  private void onWant(Link from, Want want, long now) {
+    Copy copy = copy(want.stream(), now);
+    Stream stream = copy == null ? ownStream(want.stream()) : copy.stream();
+    if (stream == null) {
+      return;
+    }
+    if (copy != null) {
+      stream.setPriority(want.priority());
+      copy.learnHead(want.head());
+    }
+    environment.router().admit(want.stream().origin(), from, now);
+    stream.onWant(from, want);
+  }
+
+  private void onPlea(Link from, Plea plea, long now) {
+    Copy copy = sources.find(plea.stream());
+    Stream stream = copy == null ? ownStream(plea.stream()) : copy.stream();
+    if (stream != null) {
+      gossip.onPlea(from, plea, stream, now);
+    }
+    if (copy != null && copy.isStuck()) {
+      gossip.plead(copy, now);
+    }
+  }
+
+  private void onRow(Row row, long now) {
+    Copy copy = sources.find(row.stream());
+    if (copy != null) {
+      gossip.onRow(row, copy, now);
+    }
+  }
+
+  private void onOffer(NodeId from, Offer offer, long now) {
+    Source source = sources.source(from, now);
+    source.interests().onOffer(offer, source::copy, now);
+  }
+}

@@ -1,0 +1,144 @@
+package io.dunlin.core.wire;
+
+import io.dunlin.core.base.RangeSet;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The frames that move a stream's bytes between neighbours. */
+@SuppressWarnings("ArrayRecordComponent")
+public final class StreamFrames {
+  public static final int MAX_PRIORITY = 9;
+
+  private StreamFrames() {}
+
+  /** Bytes of a stream. Any node may cut them anywhere, to fit its own links. */
+  public record Data(StreamId stream, long offset, byte[] bytes, int from, int length)
+      implements Frame {
+    public static final int MAX_HEADER_BYTES = 4 + StreamId.MAX_BYTES + 8;
+
+    public static Data read(WireReader in) {
+      return new Data(StreamId.read(in), in.offset(), in.array(), in.position(), in.remaining());
+    }
+
+    /** Writes all of a frame but its bytes, so that they can be copied straight in behind it. */
+    public static void writeHeader(WireWriter out, StreamId stream, long offset, int length) {
+      int named = 8 + WireWriter.varintBytes(stream.number()) + WireWriter.varintBytes(offset);
+      stream.write(out.u8(FrameType.DATA.code()).varint(named + length)).varint(offset);
+    }
+
+    public long end() {
+      return offset + length;
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.DATA;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      stream.write(out).varint(offset).raw(bytes, from, length);
+    }
+  }
+
+  /**
+   * ODMRP's join reply, and pull repair too: all that a child wants of a stream, bytes not yet
+   * published included. It replaces the child's last want.
+   *
+   * @param serial orders the wants of one child
+   * @param afresh whether to send again what was sent before
+   * @param head the child knows that the stream is at least this long
+   */
+  public record Want(
+      StreamId stream, int priority, long serial, boolean afresh, long head, RangeSet ranges)
+      implements Frame {
+    public static final int MAX_RANGES = 24;
+
+    public static Want read(WireReader in) {
+      return new Want(
+          StreamId.read(in),
+          in.varint(MAX_PRIORITY),
+          in.offset(),
+          in.u8() != 0,
+          in.offset(),
+          Ranges.read(in));
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.WANT;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      stream.write(out).varint(priority).varint(serial).u8(afresh ? 1 : 0).varint(head);
+      Ranges.write(out, ranges);
+    }
+  }
+
+  /**
+   * Asks every neighbour, once, for missing bytes. The sender holds all others from {@code
+   * heldFrom} to the end of the last range.
+   */
+  public record Plea(StreamId stream, long heldFrom, RangeSet missing) implements Frame {
+    public static Plea read(WireReader in) {
+      return new Plea(StreamId.read(in), in.offset(), Ranges.read(in));
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.PLEA;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      Ranges.write(stream.write(out).varint(heldFrom), missing);
+    }
+  }
+
+  /** A run of a stream's bytes that serves as one source symbol. */
+  public record Piece(long offset, int length) {
+    public long end() {
+      return offset + length;
+    }
+  }
+
+  /** A repair row whose block is these pieces of a stream, in rising order. */
+  public record Row(StreamId stream, List<Piece> pieces, int row, byte[] symbol) implements Frame {
+    public static final int MAX_PIECES = 16;
+
+    /** For pieces within 256 MiB of each other. */
+    public static final int MAX_HEADER_BYTES = Data.MAX_HEADER_BYTES + 2 + 7 * MAX_PIECES;
+
+    public static Row read(WireReader in) {
+      StreamId stream = StreamId.read(in);
+      List<Piece> pieces = new ArrayList<>();
+      long end = 0;
+      for (int left = in.varint(MAX_PIECES); left > 0; left--) {
+        Piece piece = new Piece(end + in.offset(), in.varint(Short.MAX_VALUE));
+        end = piece.end();
+        if (end > WireReader.MAX_OFFSET) {
+          throw new MalformedException("piece out of bounds");
+        }
+        pieces.add(piece);
+      }
+      return new Row(stream, pieces, in.u8(), in.raw(in.remaining()));
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.ROW;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      stream.write(out).varint(pieces.size());
+      long end = 0;
+      for (Piece piece : pieces) {
+        out.varint(piece.offset() - end).varint(piece.length());
+        end = piece.end();
+      }
+      out.u8(row).raw(symbol);
+    }
+  }
+}
