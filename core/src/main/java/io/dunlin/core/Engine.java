@@ -1,19 +1,19 @@
 package io.dunlin.core;
 
+import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counters;
+import io.dunlin.core.base.Nanos;
+import io.dunlin.core.base.Timers;
 import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.link.Links;
 import io.dunlin.core.link.Transmitter;
 import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Publication;
+import io.dunlin.core.stream.StreamSettings;
+import io.dunlin.core.stream.Streams;
 import io.dunlin.core.stream.Subscription;
 import io.dunlin.core.wire.NodeId;
-import io.dunlin.core.base.Context;
-import io.dunlin.core.base.Nanos;
-import io.dunlin.core.base.Timers;
-import io.dunlin.core.link.Links;
-import io.dunlin.core.stream.Streams;
-import io.dunlin.core.stream.StreamSettings;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.SealHeader;
 import java.nio.charset.StandardCharsets;
@@ -77,22 +77,22 @@ public final class Engine {
 
   /** Starts to look for neighbours in an interface's broadcast group. */
   public void addBroadcastGroup(Endpoint group, long nowNanos) {
-links.addBroadcastGroup(group, nowNanos);
-}
+    links.addBroadcastGroup(group, nowNanos);
+  }
 
   public void removeBroadcastGroup(Endpoint group, long nowNanos) {
-links.removeBroadcastGroup(group, nowNanos);
-}
+    links.removeBroadcastGroup(group, nowNanos);
+  }
 
   /** Keeps greeting an address until it is removed, whether or not it answers. */
   public void addPeer(Endpoint peer, long nowNanos) {
-links.addPeer(peer, nowNanos);
-}
+    links.addPeer(peer, nowNanos);
+  }
 
   /** Stops greeting an address. A link to it lives on for as long as it answers. */
   public void removePeer(Endpoint peer) {
-links.removePeer(peer);
-}
+    links.removePeer(peer);
+  }
 
   /**
    * Takes a datagram, whatever it holds. The array is not kept.
@@ -100,8 +100,10 @@ links.removePeer(peer);
    * @param from its source address, whether it came by unicast or by broadcast
    */
   public void onDatagram(Endpoint from, byte[] datagram, int length, long nowNanos) {
-if (!left) {links.onDatagram(from, datagram, length, nowNanos);}
-}
+    if (!left) {
+      links.onDatagram(from, datagram, length, nowNanos);
+    }
+  }
 
   /** Runs what is due, transmits what may go, and returns when to call again. */
   public long poll(long nowNanos) {
@@ -147,8 +149,11 @@ if (!left) {links.onDatagram(from, datagram, length, nowNanos);}
    * polling until {@link #hasLeft}, which takes a round trip or two, and never over three seconds.
    */
   public void leave(long nowNanos) {
-if (leaveBy == Nanos.NEVER) {leaveBy = nowNanos + LONGEST_LEAVING; streams.leave(nowNanos);}
-}
+    if (leaveBy == Nanos.NEVER) {
+      leaveBy = nowNanos + LONGEST_LEAVING;
+      streams.leave(nowNanos);
+    }
+  }
 
   public boolean hasLeft() {
     return left;

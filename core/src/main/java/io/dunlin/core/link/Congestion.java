@@ -9,8 +9,8 @@ import static io.dunlin.core.base.Nanos.SECOND;
  * best recent delivery rate and least delay, because radio loss is not congestion.
  *
  * <p>It starts by growing each round until the rate stops rising. Then it cycles: one round faster
- * to find more capacity, one slower to drain what that queued, six at the measured rate. Loss in the
- * slower round cannot be our own doing, so that share, and no other, is sent on top.
+ * to find more capacity, one slower to drain what that queued, six at the measured rate. Loss in
+ * the slower round cannot be our own doing, so that share, and no other, is sent on top.
  */
 final class Congestion {
   private static final double START_GAIN = 3;

@@ -156,7 +156,8 @@ final class Group implements Emitter.Destination {
     }
     channel.sendPlain(new Hello(heard).encode(), true, now);
     if (upMembers > 0 && helloGap == HELLO_GAP) {
-      channel.timeMedium(members.stream().filter(Link::isUp).limit(1).map(Link::broadcastRecipient).toList(), now);
+      channel.timeMedium(
+          members.stream().filter(Link::isUp).limit(1).map(Link::broadcastRecipient).toList(), now);
     }
     helloTimer.set(now + context.jitter(helloGap * 9 / 10, helloGap));
     helloGap = Math.min(2 * helloGap, HELLO_GAP);

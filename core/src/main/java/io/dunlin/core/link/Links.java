@@ -25,7 +25,8 @@ public final class Links {
   @SuppressWarnings("ArrayRecordComponent")
   public record Identity(String mesh, byte[] meshKey, byte[] sessionId, String name) {}
 
-  public Links(Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
+  public Links(
+      Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
     MeshKeys keys = new MeshKeys(identity.meshKey(), identity.mesh());
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
     neighbours = new Neighbours(context, sealer);

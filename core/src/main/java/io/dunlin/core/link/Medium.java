@@ -9,9 +9,9 @@ import java.util.Arrays;
 /**
  * What airtime costs on one interface or point-to-point link, timed from pairs of datagrams.
  *
- * <p>Airtime is scarce when the medium is slow, and busy for the number of nodes that share it. Then
- * nothing is spent on latency: acknowledgements ride on hellos, and parity covers only what loss
- * requires.
+ * <p>Airtime is scarce when the medium is slow, and busy for the number of nodes that share it.
+ * Then nothing is spent on latency: acknowledgements ride on hellos, and parity covers only what
+ * loss requires.
  */
 final class Medium {
   /** Below this size, the fixed cost of a datagram hides the medium's rate. */
@@ -76,10 +76,10 @@ final class Medium {
     Pace pace = pace(byBroadcast);
     long sinceTried = now - pace.triedAt;
     boolean due =
-        pace.tries < 3 && pace.samples < 3
+        (pace.tries < 3 && pace.samples < 3)
             ? sinceTried > 100 * MILLI
-            : sources - pace.sourcesAtTry >= 64
-                && sinceTried > (pace.isSlow() ? 100 * MILLI : 10 * SECOND);
+            : (sources - pace.sourcesAtTry >= 64
+                && sinceTried > (pace.isSlow() ? 100 * MILLI : 10 * SECOND));
     if (due) {
       pace.tries++;
       pace.restartWait(now);

@@ -90,7 +90,9 @@ final class SentBlock {
     return rowsIssued % BlockCode.MAX_ROWS;
   }
 
-  /** Makes row {@link #nextRow} over the sources so far, to be sent as datagram {@code sequence}. */
+  /**
+   * Makes row {@link #nextRow} over the sources so far, to be sent as datagram {@code sequence}.
+   */
   byte[] issueRow(long sequence) {
     byte[] row = BlockCode.repair(sources, sources.size(), nextRow());
     rowsIssued++;

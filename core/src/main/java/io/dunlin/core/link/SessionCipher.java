@@ -58,12 +58,14 @@ final class SessionCipher {
   }
 
   /** Opens what is left of {@code datagram} after its header, and says if it was authentic. */
-  boolean open(long counter, @Nullable NodeId recipient, WireReader datagram, WireWriter plaintext) {
+  boolean open(
+      long counter, @Nullable NodeId recipient, WireReader datagram, WireWriter plaintext) {
     try {
       begin(Cipher.DECRYPT_MODE, counter, recipient, datagram.array(), datagram.position());
       plaintext.clear();
       plaintext.reserve(datagram.remaining() - TAG_BYTES);
-      cipher.doFinal(datagram.array(), datagram.position(), datagram.remaining(), plaintext.array());
+      cipher.doFinal(
+          datagram.array(), datagram.position(), datagram.remaining(), plaintext.array());
       return true;
     } catch (AEADBadTagException e) {
       return false;

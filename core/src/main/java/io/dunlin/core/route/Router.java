@@ -48,7 +48,8 @@ public final class Router implements LinkListener {
     frames.on(FrameType.ROUTED, Routed::read, unicast::onRouted);
     frames.on(FrameType.JOIN, NodeId::read, (link, to, now) -> groups.onJoin(to, link, now));
     frames.on(FrameType.PRUNE, NodeId::read, (link, to, now) -> groups.remove(to, link, now));
-    frames().on(FrameType.REFRESH, Refresh::read, (from, it, now) -> beacon.onRefresh(it.round(), now));
+    frames()
+        .on(FrameType.REFRESH, Refresh::read, (from, it, now) -> beacon.onRefresh(it.round(), now));
   }
 
   public Beacon beacon() {

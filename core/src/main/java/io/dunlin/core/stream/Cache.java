@@ -5,9 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Bounds the memory of all copies of other nodes' streams. Each keeps a window ahead of every reader
- * and child, and a little history for neighbours to repair from. Under pressure the window shrinks;
- * whatever that drops can be wanted again.
+ * Bounds the memory of all copies of other nodes' streams. Each keeps a window ahead of every
+ * reader and child, and a little history for neighbours to repair from. Under pressure the window
+ * shrinks; whatever that drops can be wanted again.
  */
 final class Cache {
   private static final long LEAST_WINDOW = 4 << 10;

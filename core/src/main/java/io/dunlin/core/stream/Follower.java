@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Another node that subscribes to this one. It is offered each stream that matches, and the offer is
- * repeated whenever the publisher needs an answer, or suspects that it is stuck.
+ * Another node that subscribes to this one. It is offered each stream that matches, and the offer
+ * is repeated whenever the publisher needs an answer, or suspects that it is stuck.
  */
 final class Follower {
   private static final int MAX_SUBSCRIPTIONS = 100_000;
@@ -111,7 +111,9 @@ final class Follower {
     return !chased.isEmpty();
   }
 
-  /** The last net under a lost tail: a subscriber that is told of bytes will ask until it has them. */
+  /**
+   * The last net under a lost tail: a subscriber that is told of bytes will ask until it has them.
+   */
   private void review(long now) {
     for (RemoteRegistration registration : registrations.values()) {
       for (RemoteCursor cursor : registration.remoteCursors()) {

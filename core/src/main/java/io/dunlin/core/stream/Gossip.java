@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Repair from any neighbour, for when the route to the origin does not deliver. A node that is stuck
- * pleads; others that are stuck on the same stream join in; one holder answers them all together.
+ * Repair from any neighbour, for when the route to the origin does not deliver. A node that is
+ * stuck pleads; others that are stuck on the same stream join in; one holder answers them all
+ * together.
  */
 final class Gossip {
   /** A node sends a plea at most this often on average, however many streams are stuck. */

@@ -18,8 +18,8 @@ import java.util.Map;
 
 /**
  * One holder's answer to the pleas about one stream. It waits a moment, to gather them and to let
- * another holder go first. Then the missing pieces become a block, and it sends only as many rows as
- * the neediest neighbour lacks pieces: each row mends a different loss at each of them.
+ * another holder go first. Then the missing pieces become a block, and it sends only as many rows
+ * as the neediest neighbour lacks pieces: each row mends a different loss at each of them.
  */
 final class GossipAnswer {
   private static final long SHORTEST_WAIT = 15 * MILLI;
@@ -71,7 +71,8 @@ final class GossipAnswer {
     Context context = environment.context();
     if (rows == pieces.size()) {
       for (int i = 0; i < rows; i++) {
-        Data data = new Data(stream.id(), pieces.get(i).offset(), block.get(i), 0, block.get(i).length);
+        Data data =
+            new Data(stream.id(), pieces.get(i).offset(), block.get(i), 0, block.get(i).length);
         environment.links().sendOnce(data, receivers, now);
         context.counters().add(Counter.STREAM_BYTES_SENT, data.length());
       }
@@ -111,7 +112,10 @@ final class GossipAnswer {
     long knownUpTo = missing.end(missing.rangeCount() - 1);
     return pieces.stream()
         .filter(
-            it -> it.offset() < plea.heldFrom() || it.end() > knownUpTo || missing.contains(it.offset()))
+            it ->
+                it.offset() < plea.heldFrom()
+                    || it.end() > knownUpTo
+                    || missing.contains(it.offset()))
         .count();
   }
 }

@@ -18,8 +18,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This node's subscriptions with one other publisher. Each one that may match the publisher's advert
- * is sent to it until it is noted, and gets a reader for each stream that is then offered.
+ * This node's subscriptions with one other publisher. Each one that may match the publisher's
+ * advert is sent to it until it is noted, and gets a reader for each stream that is then offered.
  */
 final class Interests {
   private static final int RESENT_PER_RETRY = 256;
@@ -171,7 +171,9 @@ final class Interests {
       return false;
     }
     unnoted.stream().limit(most).map(held::get).forEach(this::send);
-    ending.stream().limit(most).forEach(id -> environment.router().send(origin, new Unsubscribe(id)));
+    ending.stream()
+        .limit(most)
+        .forEach(id -> environment.router().send(origin, new Unsubscribe(id)));
     return !unnoted.isEmpty() || !ending.isEmpty();
   }
 

@@ -38,7 +38,8 @@ final class Log implements Publication, Stream.Supply {
     this.environment = environment;
     this.retention = retention;
     this.info = info;
-    this.stream = new Stream(environment.context(), new StreamId(info.origin(), info.number()), this);
+    this.stream =
+        new Stream(environment.context(), new StreamId(info.origin(), info.number()), this);
     this.checkpoints = new Checkpoints(environment.settings().retentionNanos() / 8 / MICRO);
     this.discoveredAt = now + environment.settings().discoveryNanos();
     // A waiting publisher looks again after any poll, so a timer need only cause one.
@@ -204,7 +205,8 @@ final class Log implements Publication, Stream.Supply {
   /** Drops messages sent before a time, unless a subscriber is still on its way to them. */
   long dropOlderThan(long nanos, long now) {
     long micros = nanos / MICRO;
-    return dropUpTo(stampMicros < micros ? stream.head() : checkpoints.lastOffsetBefore(micros), now);
+    return dropUpTo(
+        stampMicros < micros ? stream.head() : checkpoints.lastOffsetBefore(micros), now);
   }
 
   /** Drops the oldest messages, likewise, until no more than this is left. */

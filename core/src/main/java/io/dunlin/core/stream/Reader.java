@@ -158,7 +158,8 @@ final class Reader {
   }
 
   private boolean continueMessage(byte[] payload, long now) {
-    int length = (int) Math.min(stream.held().runEnd(offset) - offset, payload.length - partialBytes);
+    int length =
+        (int) Math.min(stream.held().runEnd(offset) - offset, payload.length - partialBytes);
     stream.bytes().read(offset, payload, partialBytes, length);
     offset += length;
     partialBytes += length;

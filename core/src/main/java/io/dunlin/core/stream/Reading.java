@@ -18,14 +18,23 @@ final class Reading implements Reader.Origin {
   private long reportedOffset;
 
   Reading(
-      Stream stream, Subscriber subscriber, OriginClock clock, Reports reports, Offer offer, long sinceMicros) {
+      Stream stream,
+      Subscriber subscriber,
+      OriginClock clock,
+      Reports reports,
+      Offer offer,
+      long sinceMicros) {
     this.subscription = subscriber.id();
     this.clock = clock;
     this.reports = reports;
     this.sinceMicros = sinceMicros;
     StreamInfo info =
         new StreamInfo(
-            stream.id().origin(), offer.originName(), offer.stream(), offer.topic(), offer.priority());
+            stream.id().origin(),
+            offer.originName(),
+            offer.stream(),
+            offer.topic(),
+            offer.priority());
     this.reader = new Reader(stream, info, subscriber, this, offer.firstNumber(), offer.resume());
   }
 

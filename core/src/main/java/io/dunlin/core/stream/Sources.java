@@ -97,7 +97,9 @@ final class Sources {
     if (now - agedAt >= environment.settings().retentionNanos()) {
       agedAt = now;
       for (Source source : sources.values()) {
-        List.copyOf(source.copies()).stream().filter(it -> it.cached().age()).forEach(source::remove);
+        List.copyOf(source.copies()).stream()
+            .filter(it -> it.cached().age())
+            .forEach(source::remove);
       }
     }
     if (!sources.isEmpty()) {

@@ -7,7 +7,9 @@ import io.dunlin.core.base.Timers.Timer;
 import java.util.ArrayDeque;
 import java.util.function.ObjLongConsumer;
 
-/** A subscription on this node. Its readers take turns to fill its inbox, as far as the prefetch. */
+/**
+ * A subscription on this node. Its readers take turns to fill its inbox, as far as the prefetch.
+ */
 final class Subscriber implements Subscription {
   private static final int TURN_BYTES = 64 << 10;
 

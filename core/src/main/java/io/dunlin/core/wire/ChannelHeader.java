@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a sealed datagram starts with, unless it is a handshake. A channel is all that one node sends
- * to one neighbour, or to one broadcast group.
+ * What a sealed datagram starts with, unless it is a handshake. A channel is all that one node
+ * sends to one neighbour, or to one broadcast group.
  *
  * @param sequence rises with every datagram of the channel
  * @param top how many sources the channel has sent, this one included

@@ -54,8 +54,7 @@ public final class LinkFrames {
   public record Echo(long nonce, int maxDatagramBytes, int receiveBufferBytes, String name)
       implements Frame {
     public static Echo read(WireReader in) {
-      return new Echo(
-          in.i64(), in.u16(), in.varint(Integer.MAX_VALUE), in.string());
+      return new Echo(in.i64(), in.u16(), in.varint(Integer.MAX_VALUE), in.string());
     }
 
     @Override

@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** Reads what {@link WireWriter} wrote. Any overrun is a {@link MalformedException}. */
 public final class WireReader {
+  public static final long MAX_VARINT = (1L << 56) - 1;
+
   /** The largest offset, sequence number or time. Sums of these still fit an 8-byte varint. */
   public static final long MAX_OFFSET = 1L << 52;
 
