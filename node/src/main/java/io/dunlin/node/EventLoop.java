@@ -241,15 +241,25 @@ final class EventLoop {
     while (!timers.isEmpty() && timers.element().dueNanos() <= now) {
       timers.remove().action().run();
     }
-    long dueNanos = engine.poll(nowNanos());
+    now = nowNanos();
+    long dueNanos = engine.poll(now);
     runDeferred();
+    if (!watches.isEmpty()) {
+      runWatches(now);
+      // Asking the engine for room or discovery sets its timers, so the deadline may have moved.
+      dueNanos = engine.poll(now);
+      runDeferred();
+    }
+    return timers.isEmpty() ? dueNanos : Math.min(dueNanos, timers.element().dueNanos());
+  }
+
+  private void runWatches(long now) {
     for (int left = watches.size(); left > 0; left--) {
       LongPredicate watch = watches.remove();
-      if (!watch.test(nowNanos())) {
+      if (!watch.test(now)) {
         watches.add(watch);
       }
     }
-    return timers.isEmpty() ? dueNanos : Math.min(dueNanos, timers.element().dueNanos());
   }
 
   private void runTasks() {

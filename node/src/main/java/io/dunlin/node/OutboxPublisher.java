@@ -10,8 +10,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One handle on an {@link Outbox}. It checks and encodes on the caller's thread. */
 final class OutboxPublisher implements Publisher {
-  private static final long DISCOVERY_CHECK_NANOS = 10_000_000;
-
   private final EventLoop loop;
   private final Outbox outbox;
   private final Publication publication;
@@ -116,15 +114,7 @@ final class OutboxPublisher implements Publisher {
   @Override
   public boolean awaitDiscovery(Duration timeout) throws InterruptedException {
     requireOpen();
-    loop.execute(this::turnUntilDiscovered);
     return loop.await(publication::discovered, timeout);
-  }
-
-  /** Discovery ends with the passing of time, which the engine need not wake for. */
-  private void turnUntilDiscovered() {
-    if (!closed.get() && !publication.discovered(loop.nowNanos())) {
-      loop.after(DISCOVERY_CHECK_NANOS, this::turnUntilDiscovered);
-    }
   }
 
   @Override

@@ -1,0 +1,116 @@
+package io.dunlin.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.dunlin.core.base.Counter;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+class StoppingTest extends TestMesh {
+  @Test
+  void closeDeliversWhatWasPublishedJustBefore() throws Exception {
+    Subscriber subscriber = start().subscribe("t");
+    Node node = start();
+    for (int i = 0; i < 1000; i++) {
+      node.publisher("t").publish(Integer.toString(i));
+    }
+    node.close();
+
+    for (int i = 0; i < 1000; i++) {
+      assertThat(next(subscriber).text()).isEqualTo(Integer.toString(i));
+    }
+    assertThat(node.counters()).containsEntry(Counter.MESSAGES_PUBLISHED, 1000L);
+  }
+
+  @Test
+  void theExitOfTheJvmFlushes() throws Exception {
+    Subscriber subscriber = start().subscribe("t");
+    assertThat(spawn("publish", "t", "last words").waitFor()).isZero();
+    assertThat(next(subscriber).text()).isEqualTo("last words");
+  }
+
+  @Test
+  void closeGivesUpOnASubscriberThatCrashed() throws Exception {
+    Node crashing = start();
+    crashing.subscribe("t");
+    Node node = start();
+    Publisher publisher = node.publisher("t");
+    assertThat(publisher.awaitSubscribers(1, PATIENCE)).isTrue();
+    crashing.abort();
+    publisher.publish("unheard");
+    assertThat(publisher.subscribers()).as("an abort says no goodbye").isEqualTo(1);
+
+    Future<Boolean> closed =
+        inBackground(
+            () -> {
+              node.close();
+              return true;
+            });
+    assertThat(closed).succeedsWithin(PATIENCE);
+  }
+
+  @Test
+  void aSubscriberThatClosesHasAcknowledgedAndIsForgotten() throws Exception {
+    Node reader = start();
+    Subscriber subscriber = reader.subscribe("t");
+    Publisher publisher = start().publisher("t");
+    publisher.publish("one");
+    next(subscriber);
+    reader.close();
+
+    assertThat(publisher.flush(PATIENCE).complete()).isTrue();
+    await().atMost(PATIENCE).until(() -> publisher.subscribers() == 0);
+  }
+
+  @Test
+  void stoppingReleasesEveryWaiter() throws Exception {
+    Node node = start();
+    Subscriber subscriber = node.subscribe("a");
+    Publisher publisher = node.publisher("b");
+    Future<Message> receiving = inBackground(subscriber::receive);
+    Future<Boolean> waiting = inBackground(() -> publisher.awaitSubscribers(1, Publisher.FOREVER));
+    node.close();
+    node.close();
+
+    assertThatThrownBy(receiving::get).cause().hasMessageContaining("closed");
+    assertThatThrownBy(waiting::get).cause().hasMessageContaining("closed");
+    assertThatThrownBy(() -> publisher.publish("x")).hasMessageContaining("closed");
+    assertThatThrownBy(() -> node.publisher("b")).hasMessageContaining("closed");
+    assertThatThrownBy(() -> node.subscribe("a")).hasMessageContaining("closed");
+    assertThat(subscriber.receive(PATIENCE)).isNull();
+    assertThat(node.links()).isEmpty();
+  }
+
+  @Test
+  void aFaultOnTheLoopStopsTheNodeAndFailsEveryWaiter() throws Exception {
+    Node node = Node.start(options().name("rover").build());
+    try {
+      Subscriber bystander = node.subscribe("other");
+      Future<Message> receiving = inBackground(bystander::receive);
+      Publisher publisher = node.publisher("t");
+      Future<Boolean> waiting =
+          inBackground(() -> publisher.awaitSubscribers(9, Publisher.FOREVER));
+      Subscriber subscriber = node.subscribe("t");
+      subscriber.onAvailable(
+          () -> {
+            if (Thread.currentThread().getName().equals("dunlin-rover") && !subscriber.isClosed()) {
+              throw new AssertionError("planted");
+            }
+          });
+      publisher.publish("x");
+
+      assertThatThrownBy(node.stopped()::get)
+          .isInstanceOf(ExecutionException.class)
+          .hasMessageContaining("planted");
+      assertThatThrownBy(receiving::get).hasMessageContaining("planted");
+      assertThatThrownBy(waiting::get).hasMessageContaining("planted");
+      assertThatThrownBy(() -> publisher.publish("y")).hasMessageContaining("planted");
+      assertThat(start(options().name("rover")).name()).isEqualTo("rover");
+    } finally {
+      node.abort();
+    }
+  }
+}
