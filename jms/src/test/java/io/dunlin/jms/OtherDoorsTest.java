@@ -1,0 +1,40 @@
+package io.dunlin.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dunlin.node.Node;
+import io.dunlin.node.Options;
+import io.dunlin.node.Publisher;
+import io.dunlin.node.Subscriber;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** JMS beside the node's own API, which is what the command uses. */
+class OtherDoorsTest extends TwoNodes {
+  @Test
+  void plainMessagesCrossBothWaysAndMalformedOnesAreSkipped() throws Exception {
+    MessageConsumer consumer = in.createConsumer(topic);
+    try (Node node = Node.start(Options.fromUrl(url("plain")))) {
+      Publisher publisher = node.publisher(topic.getTopicName());
+      for (byte[] malformed : List.of(new byte[] {7}, new byte[] {3, 9})) {
+        publisher.publishEncoded(malformed, 0, malformed.length, 0, Publisher.FOREVER);
+      }
+      publisher.publish("text", Duration.ofHours(1));
+      publisher.publish(new byte[] {1});
+      Message text = next(consumer);
+      assertThat(text.getBody(String.class)).isEqualTo("text");
+      assertThat(text.getJMSMessageID()).isNull();
+      assertThat(text.getJMSDeliveryMode()).isEqualTo(DeliveryMode.NON_PERSISTENT);
+      assertThat(text.getJMSExpiration()).isGreaterThan(System.currentTimeMillis());
+      assertThat(next(consumer).getBody(byte[].class)).containsExactly(1);
+
+      Subscriber subscriber = node.subscribe(topic.getTopicName());
+      send("reply");
+      assertThat(subscriber.receive().text()).isEqualTo("reply");
+    }
+  }
+}

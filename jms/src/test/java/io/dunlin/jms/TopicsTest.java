@@ -1,0 +1,170 @@
+package io.dunlin.jms;
+
+import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import jakarta.jms.IllegalStateException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.InvalidSelectorException;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.TemporaryTopic;
+import jakarta.jms.Topic;
+import jakarta.jms.TopicConnection;
+import jakarta.jms.TopicRequestor;
+import jakarta.jms.TopicSession;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TopicsTest extends TwoNodes {
+  @Test
+  void aSelectorChoosesAmongMessages() throws JMSException {
+    MessageConsumer consumer =
+        in.createConsumer(topic, "n / 2 = 2 AND JMSDeliveryMode = 'PERSISTENT'");
+    for (int n = 0; n < 10; n++) {
+      Message message = out.createTextMessage("m" + n);
+      message.setIntProperty("n", n);
+      producer.send(message);
+    }
+    assertThat(texts(consumer, 2)).containsExactly("m4", "m5");
+    assertThat(consumer.receive(QUIET_MILLIS)).isNull();
+    assertThat(in.createConsumer(topic, "").getMessageSelector()).isNull();
+    assertThatThrownBy(() -> in.createConsumer(topic, "n =="))
+        .isInstanceOf(InvalidSelectorException.class)
+        .hasMessageContaining("character 4");
+  }
+
+  @Test
+  void noLocalLeavesOutOnlyItsOwnConnection() throws JMSException {
+    sending.start();
+    MessageConsumer consumer = sending.createSession().createConsumer(topic, null, true);
+    producer.setDisableMessageID(true);
+    send("own");
+    try (JMSContext sameNode = SENDERS.createContext()) {
+      sameNode.createProducer().send(topic, "other");
+    }
+    assertThat(texts(consumer, 1)).containsExactly("other");
+  }
+
+  @Test
+  void wildcardsAreForConsumers() throws JMSException {
+    Topic pattern = in.createTopic(topic + "/+/pose");
+    MessageConsumer one = in.createConsumer(pattern);
+    MessageConsumer all = in.createConsumer(in.createTopic(topic + "/#"));
+    MessageProducer anywhere = out.createProducer(null);
+    anywhere.send(out.createTopic(topic + "/a/battery"), out.createTextMessage("battery"));
+    anywhere.send(out.createTopic(topic + "/a/pose"), out.createTextMessage("pose"));
+    assertThat(next(one).getJMSDestination()).isEqualTo(in.createTopic(topic + "/a/pose"));
+    assertThat(texts(all, 2)).containsExactlyInAnyOrder("battery", "pose");
+    assertThat(outcome(() -> out.createProducer(pattern)))
+        .isEqualTo(InvalidDestinationException.class);
+    assertThat(outcome(() -> in.createConsumer(in.createTopic("a/#/b"))))
+        .isEqualTo(InvalidDestinationException.class);
+  }
+
+  @Test
+  void aProducerHasADestinationOrIsGivenOne() throws JMSException {
+    Message message = out.createMessage();
+    MessageProducer anywhere = out.createProducer(null);
+    assertThat(outcome(() -> anywhere.send(message)))
+        .isEqualTo(UnsupportedOperationException.class);
+    assertThat(outcome(() -> producer.send(topic, message)))
+        .isEqualTo(UnsupportedOperationException.class);
+    assertThat(outcome(() -> anywhere.send(null, message)))
+        .isEqualTo(InvalidDestinationException.class);
+  }
+
+  @Test
+  void aRequestorGetsItsReplies() throws JMSException {
+    MessageProducer replies = in.createProducer(null);
+    in.createConsumer(topic)
+        .setMessageListener(
+            listener(
+                request ->
+                    replies.send(
+                        request.getJMSReplyTo(),
+                        in.createTextMessage(request.getBody(String.class) + "!"))));
+    try (TopicConnection connection = SENDERS.createTopicConnection()) {
+      TopicSession session = connection.createTopicSession(false, AUTO_ACKNOWLEDGE);
+      connection.start();
+      TopicRequestor requestor = new TopicRequestor(session, topic);
+      for (String text : List.of("a", "b")) {
+        assertThat(requestor.request(session.createTextMessage(text)).getBody(String.class))
+            .isEqualTo(text + "!");
+      }
+      requestor.close();
+    }
+  }
+
+  @Test
+  void aTemporaryTopicBelongsToItsConnection() throws JMSException {
+    TemporaryTopic temporary = in.createTemporaryTopic();
+    assertThat(outcome(() -> out.createConsumer(temporary)))
+        .isEqualTo(InvalidDestinationException.class);
+    MessageConsumer consumer = receiving.createSession().createConsumer(temporary);
+    assertThat(outcome(() -> out.createConsumer(out.createTopic("$temp/#"))))
+        .isEqualTo(InvalidDestinationException.class);
+    MessageProducer toTemporary = out.createProducer(temporary);
+    toTemporary.send(out.createMessage());
+    assertThat(next(consumer).getJMSDestination())
+        .isInstanceOf(TemporaryTopic.class)
+        .isEqualTo(temporary);
+
+    assertThatThrownBy(temporary::delete).hasMessageContaining("consumers");
+    consumer.close();
+    temporary.delete();
+    assertThat(outcome(() -> toTemporary.send(out.createMessage())))
+        .isEqualTo(InvalidDestinationException.class);
+
+    TemporaryTopic another = in.createTemporaryTopic();
+    receiving.close();
+    assertThat(outcome(() -> out.createProducer(another)))
+        .isEqualTo(InvalidDestinationException.class);
+  }
+
+  @Test
+  void whatIsNotSupportedSaysSo() throws JMSException {
+    Queue queue = out.createQueue("q");
+    assertThatThrownBy(() -> out.createProducer(queue)).hasMessageContaining("queues");
+    assertThatThrownBy(() -> out.createConsumer(queue)).hasMessageContaining("queues");
+    assertThatThrownBy(() -> out.createDurableConsumer(topic, "d")).hasMessageContaining("durable");
+    try (TopicConnection connection = SENDERS.createTopicConnection()) {
+      TopicSession session = connection.createTopicSession(false, AUTO_ACKNOWLEDGE);
+      assertThat(outcome(() -> session.createBrowser(queue)))
+          .isEqualTo(IllegalStateException.class);
+      assertThat(outcome(() -> session.createQueue("q"))).isEqualTo(IllegalStateException.class);
+    }
+  }
+
+  @Test
+  void whatIsClosedRefusesUseButClosesAgain() throws JMSException {
+    MessageConsumer consumer = out.createConsumer(topic);
+    Message message = out.createMessage();
+    sending.close();
+    assertThat(
+            Stream.<Step>of(
+                    sending::start,
+                    sending::stop,
+                    sending::createSession,
+                    sending::getMetaData,
+                    out::createMessage,
+                    out::recover,
+                    () -> producer.send(message),
+                    producer::getPriority,
+                    consumer::receiveNoWait,
+                    consumer::getMessageSelector)
+                .map(TwoNodes::outcome)
+                .distinct()
+                .toList())
+        .isEqualTo(List.of(IllegalStateException.class));
+    consumer.close();
+    producer.close();
+    out.close();
+  }
+}
