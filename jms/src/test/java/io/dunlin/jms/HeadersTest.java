@@ -99,7 +99,7 @@ class HeadersTest extends TwoNodes {
   @Test
   void badPropertiesAndOptionsAreRefused() throws JMSException {
     Message message = out.createMessage();
-    for (String name : Arrays.asList(null, "", "a-b", "1a", "like")) {
+    for (String name : Arrays.asList(null, "", "a-b", "1a")) {
       assertThat(outcome(() -> message.setIntProperty(name, 1)))
           .isEqualTo(IllegalArgumentException.class);
     }

@@ -16,18 +16,21 @@ class SlowConsumerTest extends TwoNodes {
   @Test
   void aStoppedConsumerSlowsNobodyAndHearsOfItsGapOnlyOnRequest() throws Exception {
     int count = 12_000;
+    String small = url("small") + "&retention-size=4MB";
     try (DunlinConnectionFactory forgetful =
             new DunlinConnectionFactory(url("forgetful") + "&retention-size=4MB");
-        DunlinConnectionFactory asking =
-            new DunlinConnectionFactory(url("receiver") + "&report-gaps=true")) {
+        DunlinConnectionFactory asking = new DunlinConnectionFactory(small + "&report-gaps=true");
+        DunlinConnectionFactory plain = new DunlinConnectionFactory(small)) {
+      Connection started = plain.createConnection();
+      started.start();
       BlockingQueue<JMSException> unasked = new LinkedBlockingQueue<>();
-      receiving.setExceptionListener(unasked::add);
-      MessageConsumer silent = in.createConsumer(topic);
+      started.setExceptionListener(unasked::add);
+      MessageConsumer silent = started.createSession().createConsumer(topic);
       BlockingQueue<JMSException> asked = new LinkedBlockingQueue<>();
       Connection stopped = asking.createConnection();
       stopped.setExceptionListener(asked::add);
       MessageConsumer told = stopped.createSession().createConsumer(topic);
-      MessageConsumer keen = receiving.createSession().createConsumer(topic);
+      MessageConsumer keen = started.createSession().createConsumer(topic);
 
       JMSProducer flood = forgetful.createContext().createProducer();
       CompletableFuture<Class<?>> sent =

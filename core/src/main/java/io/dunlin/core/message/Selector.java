@@ -27,7 +27,7 @@ public final class Selector {
     return new Selector(text, text.isBlank() ? fields -> true : new SelectorParser(text).parse());
   }
 
-  /** Whether a selector can refer to a property of this name. */
+  /** Whether a name is spelt as a selector's identifiers are. A keyword is too. */
   public static boolean isIdentifier(String name) {
     return SelectorLexer.isIdentifier(name);
   }

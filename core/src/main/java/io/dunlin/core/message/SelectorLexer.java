@@ -45,8 +45,7 @@ final class SelectorLexer {
   static boolean isIdentifier(String name) {
     return !name.isEmpty()
         && Character.isJavaIdentifierStart(name.codePointAt(0))
-        && wordEnd(name, 0) == name.length()
-        && !isKeyword(name);
+        && wordEnd(name, 0) == name.length();
   }
 
   Token next() {

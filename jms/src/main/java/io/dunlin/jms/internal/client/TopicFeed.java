@@ -158,6 +158,8 @@ final class TopicFeed implements Feed {
     Incoming message = new Incoming(this, source, envelope, destination);
     if (delayMillis > 0) {
       delayed.add(message, source, delayMillis);
+      // One that is already due must not be overtaken by those read after it.
+      delayed.moveDueTo(ready);
     } else {
       ready.add(message);
     }

@@ -83,7 +83,7 @@ abstract class MessageProperties extends MessageHeaders {
       throw new IllegalArgumentException(
           "'"
               + name
-              + "' cannot name a property; use a Java identifier that is not a selector keyword");
+              + "' cannot name a property; use letters, digits and _, and start with a letter");
     }
     if (received != null) {
       throw new MessageNotWriteableException(
