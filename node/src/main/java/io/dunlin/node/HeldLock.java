@@ -8,6 +8,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,17 +37,40 @@ final class HeldLock implements Closeable {
 
   /** Locks a file, which is created if need be, or returns null if someone holds it. */
   static @Nullable HeldLock tryAcquire(Path folder, String name) throws IOException {
-    Path file = folder.toRealPath().resolve(name);
+    return tryLock(folder.toRealPath().resolve(name), false);
+  }
+
+  /**
+   * Deletes a file unless someone holds it, and returns whether it is gone. The test takes a shared
+   * lock, so that two testers do not mistake each other for the holder.
+   */
+  static boolean deleteIfFree(Path folder, String name) throws IOException {
+    synchronized (HELD) {
+      try (HeldLock free = tryLock(folder.toRealPath().resolve(name), true)) {
+        if (free != null) {
+          Files.delete(free.file);
+        }
+        return free != null;
+      } catch (NoSuchFileException alreadyGone) {
+        return true;
+      }
+    }
+  }
+
+  private static @Nullable HeldLock tryLock(Path file, boolean shared) throws IOException {
     synchronized (HELD) {
       if (HELD.containsKey(file)) {
         return null;
       }
       FileChannel channel = KEPT_OPEN.remove(file);
       if (channel == null) {
-        channel = FileChannel.open(file, CREATE, READ, WRITE);
+        channel =
+            shared
+                ? FileChannel.open(file, READ, WRITE)
+                : FileChannel.open(file, CREATE, READ, WRITE);
       }
       try {
-        if (channel.tryLock() != null) {
+        if (channel.tryLock(0, Long.MAX_VALUE, shared) != null) {
           HeldLock lock = new HeldLock(file, channel);
           HELD.put(file, lock);
           return lock;

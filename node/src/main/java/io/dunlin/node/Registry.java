@@ -71,15 +71,12 @@ final class Registry implements Closeable {
   }
 
   private boolean isLive(String name) {
-    try (HeldLock stale = HeldLock.tryAcquire(folder, name)) {
-      if (stale == null) {
-        return true;
-      }
-      Files.deleteIfExists(stale.file());
+    try {
+      return !HeldLock.deleteIfFree(folder, name);
     } catch (IOException e) {
       Log.LOG.debug("passing over {} in {}", name, folder, e);
+      return false;
     }
-    return false;
   }
 
   @Override
