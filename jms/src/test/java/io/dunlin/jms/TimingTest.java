@@ -19,7 +19,7 @@ class TimingTest extends TwoNodes {
   @Test
   void urgentMessagesOvertakeABacklog() throws JMSException {
     MessageConsumer consumer = in.createConsumer(topic);
-    for (int priority : new int[] {1, 9, 5}) {
+    for (int priority : new int[] {1, 9, 5, 0}) {
       producer.setPriority(priority);
       sendAndSettle(priority + "a", priority + "b");
     }
@@ -66,6 +66,15 @@ class TimingTest extends TwoNodes {
     for (int i = 0; i < 200; i++) {
       assertThat(next(heard)).isEqualTo(i + "+300");
     }
+  }
+
+  @Test
+  void aBlockedReceiveWakesWhenAMessageFallsDue() throws JMSException {
+    MessageConsumer consumer = in.createConsumer(topic);
+    producer.setDeliveryDelay(100);
+    send("due");
+    assertThat(consumer.receive().getJMSDeliveryTime())
+        .isLessThanOrEqualTo(System.currentTimeMillis());
   }
 
   @Test

@@ -20,6 +20,7 @@ final class Deliveries {
   private final List<DunlinConsumer> consumers = new ArrayList<>();
   private boolean started;
   private boolean halted;
+  private boolean closed;
 
   /** The consumer whose listener is running. */
   private @Nullable DunlinConsumer busy;
@@ -34,7 +35,7 @@ final class Deliveries {
   }
 
   synchronized void add(DunlinConsumer consumer) throws JMSException {
-    if (halted && busy == null) {
+    if (closed) {
       consumer.feed.close();
       throw Failures.closed("session");
     }
@@ -68,6 +69,7 @@ final class Deliveries {
   }
 
   synchronized void closeAll() {
+    closed = true;
     List.copyOf(consumers).forEach(consumer -> close(consumer, false));
     unacknowledged.acknowledge();
   }

@@ -25,14 +25,14 @@ final class Outbox {
   private static final Duration PATIENCE = Duration.ofMillis(100);
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Uncommitted(String topic, byte[] payload, SendOptions options, long sentNanos) {}
+  private record Waiting(String topic, byte[] payload, SendOptions options, long sentNanos) {}
 
   private final MessageIds ids;
   private final Publishers publishers;
   private final long limitBytes;
   private final boolean transacted;
   private final MessageEncoder encoder = new MessageEncoder();
-  private final Deque<Uncommitted> uncommitted = new ArrayDeque<>(0);
+  private final Deque<Waiting> uncommitted = new ArrayDeque<>(0);
   private long uncommittedBytes;
   private volatile boolean closed;
 
@@ -61,12 +61,15 @@ final class Outbox {
     message.setTimes(System.currentTimeMillis(), options.ttlMillis(), options.delayMillis());
     byte[] payload = encoder.encode(message);
     if (transacted) {
-      keep(new Uncommitted(publisher.topic(), payload, options, System.nanoTime()));
+      keep(new Waiting(publisher.topic(), payload, options, System.nanoTime()));
       return;
     }
     try {
-      while (!publish(publisher, payload, options.ttlMillis(), PATIENCE)) {
-        checkOpen();
+      if (!publish(publisher, payload, options.ttlMillis(), Duration.ZERO)) {
+        Waiting blocked = new Waiting(publisher.topic(), payload, options, System.nanoTime());
+        while (!release(blocked, PATIENCE)) {
+          checkOpen();
+        }
       }
     } catch (InterruptedException e) {
       throw Failures.interrupted("waiting for subscribers to catch up; nothing was sent", e);
@@ -80,7 +83,7 @@ final class Outbox {
     try {
       while (!uncommitted.isEmpty()) {
         try {
-          release(uncommitted.getFirst());
+          release(uncommitted.getFirst(), Publisher.FOREVER);
           uncommitted.removeFirst();
         } catch (InterruptedException e) {
           interrupted = true;
@@ -107,7 +110,7 @@ final class Outbox {
     }
   }
 
-  private void keep(Uncommitted send) throws ResourceAllocationException {
+  private void keep(Waiting send) throws ResourceAllocationException {
     if (uncommittedBytes > limitBytes) {
       throw Failures.overSessionLimit("uncommitted sends", limitBytes);
     }
@@ -115,20 +118,21 @@ final class Outbox {
     uncommittedBytes += send.payload().length + Incoming.OVERHEAD_BYTES;
   }
 
-  /** Time to live and delay count from the send, not the commit (sections 7.8 and 7.9). */
-  private void release(Uncommitted send) throws JMSException, InterruptedException {
+  /** Time to live and delay count from the send, however long it waited (sections 7.8 and 7.9). */
+  private boolean release(Waiting send, Duration timeout)
+      throws JMSException, InterruptedException {
     SendOptions options = send.options();
     long heldMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - send.sentNanos());
     if (options.ttlMillis() != 0 && heldMillis >= options.ttlMillis()) {
-      return;
+      return true;
     }
-    publish(
+    return publish(
         publishers.get(send.topic(), options.priority()),
         options.delayMillis() == 0
             ? send.payload()
             : encoder.withHeldMillis(send.payload(), heldMillis),
         options.ttlMillis() == 0 ? 0 : options.ttlMillis() - heldMillis,
-        Publisher.FOREVER);
+        timeout);
   }
 
   private static boolean publish(

@@ -45,6 +45,10 @@ final class TopicFeed implements Feed {
   private final ReadyMessages ready = new ReadyMessages();
   private final DelayedMessages delayed = new DelayedMessages();
 
+  /** The node's inbox was empty, and still is unless the signal has been raised since. */
+  private boolean drained;
+
+  private int drainedAtVersion;
   private String lastTopic = "";
 
   /** Null if the last topic is another connection's temporary one. */
@@ -112,6 +116,11 @@ final class TopicFeed implements Feed {
   }
 
   private void readAhead() throws JMSException {
+    int version = signal.version();
+    if (drained && version == drainedAtVersion) {
+      return;
+    }
+    drained = false;
     for (int reads = 0; hasRoom(); reads++) {
       if (reads == MAX_READS_PER_POLL) {
         signal.raise();
@@ -120,6 +129,8 @@ final class TopicFeed implements Feed {
       try {
         io.dunlin.node.Message source = subscriber.poll();
         if (source == null) {
+          drained = true;
+          drainedAtVersion = version;
           return;
         }
         admit(source);
