@@ -11,7 +11,7 @@ package io.dunlin.node;
  * @param timedOut whether the time ran out first
  */
 public record FlushResult(int subscribers, long unacknowledged, int abandoned, boolean timedOut) {
-  /** Whether all {@link #subscribers} have everything, and no other was given up on. */
+  /** Whether each subscriber acknowledged everything or unsubscribed, and none lost messages. */
   public boolean complete() {
     return !timedOut && abandoned == 0;
   }

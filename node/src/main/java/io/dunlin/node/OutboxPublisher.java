@@ -143,7 +143,7 @@ final class OutboxPublisher implements Publisher {
     private final long target;
     private volatile FlushResult result;
 
-    /** The most seen: a subscriber that leaves on reading the last message still has it. */
+    /** The most seen, so that a subscriber that leaves on reading the last message counts. */
     private int subscribers;
 
     Flush() {
