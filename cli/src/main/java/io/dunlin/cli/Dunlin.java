@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -113,11 +113,15 @@ final class Dunlin {
     if (!option && spec.subcommands().isEmpty()) {
       return "unexpected argument '" + word + "'; " + help;
     }
-    List<String> near = unmatched.getSuggestions();
+    String name = word.split("=", 2)[0];
+    if (option && !spec.subcommands().isEmpty()) {
+      help = "a command's options go after its name; " + help;
+    }
+    Set<String> known = option ? spec.optionsMap().keySet() : spec.subcommands().keySet();
     return (option ? "unknown option '" : "unknown command '")
-        + word.split("=", 2)[0]
+        + name
         + "'; "
-        + (near.isEmpty() ? help : "did you mean " + String.join(" or ", near) + "?");
+        + Spelling.nearest(name, known).map(near -> "did you mean " + near + "?").orElse(help);
   }
 
   /** The JVM puts U+FFFD for bytes that its locale cannot read, which would name another topic. */

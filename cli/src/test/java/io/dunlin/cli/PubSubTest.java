@@ -145,9 +145,10 @@ class PubSubTest extends CommandFixture {
   void aStalledSubscriberIsAbandonedAndBothSidesFail() throws Exception {
     int count = 12_000;
     BlockedOutput output = new BlockedOutput();
-    Run stalled =
-        redirected(InputStream.nullInputStream(), output, "sub", "t", "--count=" + count).ready();
-    Run quick = dunlin("sub", "t", "--count=" + count).ready();
+    // Every node keeps a copy of what passes, so none may have room for it all.
+    String[] sub = {"sub", "t", "--count=" + count, "--retention-size=2MB"};
+    Run stalled = redirected(InputStream.nullInputStream(), output, sub).ready();
+    Run quick = dunlin(sub).ready();
     String lines = ("x".repeat(1000) + "\n").repeat(count);
     Run pub = piping(lines, "pub", "t", "--wait-for", "2", "--retention-size", "2MB");
     quick.exits(0);

@@ -22,6 +22,10 @@ class UsageTest extends CommandFixture {
           """
           pubb t                         | unknown command 'pubb'; did you mean pub
           sub t --timout 1s              | unknown option '--timout'; did you mean --timeout?
+          sub t --cuont=1                | unknown option '--cuont'; did you mean --count?
+          node --key k                   | did you mean --key-file?
+          subscribe t                    | did you mean sub?
+          --mesh m pub t                 | options go after its name
           sub t --zzz                    | see 'dunlin sub --help'
           pub                            | missing required parameter: 'TOPIC'
           pub t hello                    | unexpected argument 'hello'
