@@ -79,6 +79,7 @@ class FourHopsTest {
     feed.release();
     await("the outage to hold the stream up")
         .during(FEED_TIME)
+        .atMost(LIMIT)
         .until(() -> sub.out().count() <= Feed.heldFrom(LINES) && pub.isAlive());
     start(relay);
 
@@ -90,30 +91,34 @@ class FourHopsTest {
     Host right = topology.host("right");
     Feed feed = Feed.spread(pub, LINES, FEED_TIME);
     sub.out().awaitCount(1000, LIMIT);
-    long leftLead = left.sentBytes() - right.sentBytes();
-    // Judged on the latest traffic if there is any, since the route may have changed.
-    int judgedFrom = sub.out().count();
-    sub.out().awaitCount(Math.min(judgedFrom + 1000, Feed.heldFrom(LINES)), LIMIT);
-    boolean leftInUse = left.sentBytes() - right.sentBytes() > (judgedFrom < 2000 ? leftLead : 0);
+    long earlyLead = left.sentBytes() - right.sentBytes();
+    sub.out().awaitCount(2000, LIMIT);
+    long lead = left.sentBytes() - right.sentBytes();
+    // The route may have changed, so the latest traffic decides if there was enough of it.
+    long latestLead = lead - earlyLead;
+    boolean leftInUse = (Math.abs(latestLead) > Feed.bytes(LINES) / 100 ? latestLead : lead) > 0;
     Host inUse = leftInUse ? left : right;
     Host other = leftInUse ? right : left;
 
     fault.accept(inUse);
-    assertMidStream();
+    long faultNanos = System.nanoTime();
+    int linesAtFault = assertMidStream();
     long otherBytesAtFault = other.sentBytes();
-    System.out.printf(
-        "Lost %s at line %d, when it had sent %,d bytes and %s %,d%n",
-        inUse, sub.out().count(), inUse.sentBytes(), other, otherBytesAtFault);
     feed.release();
 
     assertDelivered(LINES, pub, List.of(sub));
+    System.out.printf(
+        "Lost the relay in use at line %d; both commands had ended %.1f s later%n",
+        linesAtFault, (System.nanoTime() - faultNanos) / 1e9);
     assertThat(other.sentBytes() - otherBytesAtFault)
         .as("bytes over the other route")
         .isGreaterThan(Feed.bytes(LINES.subList(Feed.heldFrom(LINES), LINES.size())));
   }
 
-  private void assertMidStream() {
-    assertThat(sub.out().count()).as("lines at the fault").isBetween(1000, Feed.heldFrom(LINES));
+  private int assertMidStream() {
+    int lines = sub.out().count();
+    assertThat(lines).as("lines at the fault").isBetween(2000, Feed.heldFrom(LINES));
+    return lines;
   }
 
   private void kill(Host relay) {

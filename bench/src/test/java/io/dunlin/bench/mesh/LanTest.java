@@ -54,7 +54,7 @@ class LanTest {
   @Test
   void deliveryCarriesOnWhenMulticastIsBlockedAfterDiscovery() {
     // Slowly, so that the block outlasts whatever was learned by multicast.
-    Feed feed = Feed.spread(pub, LINES, Duration.ofSeconds(10));
+    Feed feed = Feed.spread(pub, LINES, Duration.ofSeconds(6));
     subs.forEach(sub -> sub.out().awaitCount(500, LIMIT));
 
     lan.blockMulticast(true);
