@@ -156,13 +156,14 @@ final class Channel {
   /** Follows the last datagram with padding, if the medium's rate is due to be measured. */
   void timeMedium(List<Recipient> audience, long now) {
     if (to.medium().takeTurnToTime(emitter.isBroadcast(), now)) {
-      emitter.emit(ChannelHeader.PLAIN, false, null, 0, PADDING, audience, waiting, now);
+      int flags = ChannelHeader.PLAIN | (to.medium().isTimed() ? 0 : ChannelHeader.ACK_NOW);
+      emitter.emit(flags, false, null, 0, PADDING, audience, waiting, now);
     }
   }
 
   /** Asks a recipient to answer, and keeps asking until it does or is given up. */
   void probe(Recipient recipient, long now) {
-    if (!recipient.isAsked()) {
+    if (!recipient.isAsked() && to.medium().takeTurnToProbe(now)) {
       await(recipient, window.top(), now);
       ask(List.of(recipient), now);
     }
@@ -311,6 +312,11 @@ final class Channel {
   }
 
   private void probeOverdue(long now) {
+    // Probes that reopen a window pay for themselves.
+    if (now - limitedAt > PATIENT_TAIL && !to.medium().takeTurnToProbe(now)) {
+      probeTimer.set(now + context.jitter(100 * MILLI, 300 * MILLI));
+      return;
+    }
     boolean tailIsDue = tailProbeAt(now) <= now;
     List<Recipient> overdue = new ArrayList<>();
     for (Recipient recipient : List.copyOf(waiting)) {

@@ -4,6 +4,8 @@ import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
 import static io.dunlin.core.base.Nanos.SECOND;
 
+import java.util.function.DoubleSupplier;
+
 /**
  * How fast, and how much at once, one neighbour may be sent to. Like BBR, it models the link by its
  * best recent delivery rate and least delay, because radio loss is not congestion.
@@ -19,11 +21,14 @@ final class Congestion {
   private static final int START_DATAGRAMS = 16;
   private static final int LEAST_DATAGRAMS = 3;
   private static final long SHORTEST_ROUND = 10 * MILLI;
+  private static final long LONGEST_ROUND = 2 * SECOND;
+  private static final int ROUND_DATAGRAMS = 24;
   private static final long DELAY_MEMORY = 10 * SECOND;
 
   /** Allows for hosts that are not scheduled at once, and for acknowledgements that wait. */
   private static final long HOST_DELAY = 8 * MILLI;
 
+  private final DoubleSupplier timedBytesPerNano;
   private final int datagramBytes;
   private final int receiveBufferBytes;
   private final double[] recentRates = new double[10];
@@ -36,6 +41,7 @@ final class Congestion {
   private long limitedAt;
 
   private long leastDelay;
+  private boolean delayMeasured;
   private long leastDelayAt;
   private long leastDelayWhileEmptying = NEVER;
   private int emptyingRounds;
@@ -48,7 +54,12 @@ final class Congestion {
   private double drainSent;
   private double drainDelivered;
 
-  Congestion(int datagramBytes, int receiveBufferBytes, long roundTripNanos) {
+  Congestion(
+      DoubleSupplier timedBytesPerNano,
+      int datagramBytes,
+      int receiveBufferBytes,
+      long roundTripNanos) {
+    this.timedBytesPerNano = timedBytesPerNano;
     this.datagramBytes = datagramBytes;
     this.receiveBufferBytes = receiveBufferBytes;
     this.leastDelay = roundTripNanos;
@@ -64,10 +75,7 @@ final class Congestion {
     roundStart = now;
     roundFirstSentAt = now;
     roundDelivered = 0;
-    if (!starting && now - limitedAt > SECOND) {
-      starting = true;
-      roundsWithoutGrowth = 0;
-    }
+    restartIfUnlimited(now);
   }
 
   /**
@@ -78,8 +86,9 @@ final class Congestion {
    * @param sentAt when this one was sent
    */
   void onAck(long sentBytes, long deliveredBytes, long sentAt, long roundTripNanos, long now) {
-    if (roundTripNanos <= leastDelay + MILLI) {
-      leastDelay = Math.min(leastDelay, roundTripNanos);
+    if (!delayMeasured || roundTripNanos <= leastDelay + MILLI) {
+      leastDelay = delayMeasured ? Math.min(leastDelay, roundTripNanos) : roundTripNanos;
+      delayMeasured = true;
       leastDelayAt = now;
     }
     if (emptyingRounds > 0) {
@@ -91,7 +100,7 @@ final class Congestion {
       drainDelivered = keep * drainDelivered + deliveredBytes;
     }
     roundDelivered += deliveredBytes;
-    if (sentAt >= roundStart && now - roundStart >= (starting ? MILLI : SHORTEST_ROUND)) {
+    if (sentAt >= roundStart && isLongEnough(now - roundStart)) {
       // Acknowledgements can bunch up, but nothing is delivered faster than it was sent.
       long elapsed = Math.max(now - roundStart, sentAt - roundFirstSentAt);
       endRound((double) roundDelivered / elapsed, limitedAt >= roundFirstSentAt, now);
@@ -103,12 +112,12 @@ final class Congestion {
 
   long windowBytes() {
     double rate = sendRate();
+    // A quarter of a second's worth, by the best measure so far, within bounds.
+    double quarterSecond = (starting ? timedBytesPerNano.getAsDouble() : rate) * SECOND / 4;
     double least =
-        starting && rateAtLastGrowth == 0
-            ? START_DATAGRAMS * datagramBytes
-            : Math.max(
-                LEAST_DATAGRAMS * datagramBytes,
-                Math.min(START_DATAGRAMS * datagramBytes, rate * SECOND / 4));
+        Math.max(
+            LEAST_DATAGRAMS * datagramBytes,
+            Math.min(START_DATAGRAMS * datagramBytes, quarterSecond));
     double window =
         emptyingRounds > 0
             ? rate * leastDelay / 2
@@ -119,9 +128,21 @@ final class Congestion {
   }
 
   double pacingBytesPerNano() {
-    return starting
-        ? 2.0 * windowBytes() / Math.max(1, leastDelay)
-        : CYCLE_GAINS[phase] * sendRate();
+    if (starting) {
+      return 2.0 * windowBytes() / Math.max(1, leastDelay);
+    }
+    double rate = CYCLE_GAINS[phase] * sendRate();
+    return phase == DRAIN_PHASE ? Math.min(rate, bytesPerNano) : rate;
+  }
+
+  /** The best of several rates is believed, so each must rest on enough datagrams to be steady. */
+  private boolean isLongEnough(long roundNanos) {
+    if (starting) {
+      return roundNanos >= MILLI;
+    }
+    return roundNanos >= LONGEST_ROUND
+        || (roundNanos >= SHORTEST_ROUND
+            && roundDelivered >= (long) ROUND_DATAGRAMS * datagramBytes);
   }
 
   private double sendRate() {
@@ -142,8 +163,7 @@ final class Congestion {
     }
     if (!starting) {
       enterPhase(grew ? 0 : (phase + 1) % CYCLE_GAINS.length, now);
-      starting = now - limitedAt > SECOND + 10 * leastDelay;
-      roundsWithoutGrowth = 0;
+      restartIfUnlimited(now);
     } else if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
       rateAtLastGrowth = bytesPerNano;
       roundsWithoutGrowth = 0;
@@ -152,6 +172,15 @@ final class Congestion {
       enterPhase(DRAIN_PHASE, now);
     }
     refreshLeastDelay(now);
+  }
+
+  /** A sender that has long had room to spare is not held to a rate measured back then. */
+  private void restartIfUnlimited(long now) {
+    if (!starting && now - limitedAt > SECOND + 10 * leastDelay) {
+      starting = true;
+      roundsWithoutGrowth = 0;
+      rateAtLastGrowth = bytesPerNano / 2;
+    }
   }
 
   private void enterPhase(int next, long now) {

@@ -7,34 +7,43 @@ import static io.dunlin.core.base.Nanos.SECOND;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.Frame;
+import io.dunlin.core.wire.LinkFrames.Echo;
 import io.dunlin.core.wire.LinkFrames.Hello;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One interface's broadcast group: its hellos, and when a broadcast is the cheaper way. */
 final class Group implements Emitter.Destination {
   static final long HELLO_GAP = SECOND;
+  private static final long HANDSHAKE_GAP = 400 * MILLI;
   private static final long FIRST_HELLO_GAP = 50 * MILLI;
 
+  private final Neighbours neighbours;
   private final Context context;
   private final Endpoint address;
   private final Medium medium = new Medium();
   private final Channel channel;
   private final List<Link> members = new ArrayList<>();
   private final WireWriter unrepaired = new WireWriter();
+  private final Set<Frame> forHello = new LinkedHashSet<>();
   private final Timer helloTimer;
   private long helloGap = FIRST_HELLO_GAP;
   private long heardAt = LONG_AGO;
   private final int maxDatagramBytes;
   private int upMembers;
+  private long helloAt = LONG_AGO;
 
   Group(Neighbours neighbours, Endpoint address, long now) {
     this.context = neighbours.context();
+    this.neighbours = neighbours;
     this.address = address;
     this.maxDatagramBytes = address.maxDatagramBytes();
     this.channel = new Channel(neighbours, this);
@@ -94,6 +103,22 @@ final class Group implements Emitter.Destination {
     }
   }
 
+  /** Whether a handshake with each of its strangers, by unicast, could fill the medium. */
+  boolean isJammable(int strangers, long now) {
+    return medium.isScarce(now) || medium.mayBeTooSlowFor(upMembers + strangers + 1);
+  }
+
+  /** Has handshake frames ride on the next hello, which comes sooner if we are the newcomer. */
+  void addToHello(List<Frame> frames, long now) {
+    if (forHello.size() < Neighbours.MAX_LINKS) {
+      forHello.addAll(frames);
+    }
+    if (upMembers < forHello.size()) {
+      helloTimer.setBy(
+          Math.max(now, helloAt + HANDSHAKE_GAP) + context.jitter(0, HANDSHAKE_GAP / 2));
+    }
+  }
+
   void onHeard(long now) {
     heardAt = now;
   }
@@ -147,18 +172,28 @@ final class Group implements Emitter.Destination {
   }
 
   private void sendHello(long now) {
+    int space = channel.maxPayloadBytes() - Sealer.OPEN_OVERHEAD_BYTES;
+    WireWriter frames = new WireWriter();
+    if (forHello.stream().anyMatch(Echo.class::isInstance)) {
+      frames.raw(neighbours.introduction(address).encode());
+    }
+    for (var waiting = forHello.iterator(); waiting.hasNext() && frames.size() < space / 2; ) {
+      frames.raw(waiting.next().encode());
+      waiting.remove();
+    }
     Map<Integer, Integer> heard = new LinkedHashMap<>();
-    int mostListed = (channel.maxPayloadBytes() - Sealer.OPEN_OVERHEAD_BYTES) / 3;
+    int mostListed = (space - frames.size()) / 3;
     for (Link member : members) {
       if (now - member.broadcastsIn().arrivedAt() < Liveness.SILENCE && heard.size() < mostListed) {
         heard.put(member.node().mark(), member.broadcastsIn().meter().lossCode());
       }
     }
-    channel.sendPlain(new Hello(heard).encode(), true, now);
-    if (upMembers > 0 && helloGap == HELLO_GAP) {
-      channel.timeMedium(
-          members.stream().filter(Link::isUp).limit(1).map(Link::broadcastRecipient).toList(), now);
-    }
+    channel.sendPlain(frames.raw(new Hello(heard).encode()).toByteArray(), true, now);
+    members.stream()
+        .filter(Link::isUp)
+        .findFirst()
+        .ifPresent(witness -> channel.timeMedium(List.of(witness.broadcastRecipient()), now));
+    helloAt = now;
     helloTimer.set(now + context.jitter(helloGap * 9 / 10, helloGap));
     helloGap = Math.min(2 * helloGap, HELLO_GAP);
   }

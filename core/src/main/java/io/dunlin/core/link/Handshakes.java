@@ -9,20 +9,27 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.Dispatcher;
+import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.LinkFrames.Challenge;
 import io.dunlin.core.wire.LinkFrames.Echo;
+import io.dunlin.core.wire.LinkFrames.Introduction;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.SealHeader.Form;
 import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Challenges each session at each address before anything from there counts. A recording cannot
  * answer, so replaying one gains nothing, and an answer proves that the link works both ways.
+ *
+ * <p>Where airtime is scarce, challenges and echoes ride on hellos, or a crowd that starts together
+ * would jam itself.
  */
 final class Handshakes {
   private static final int MAX_PENDING = 512;
@@ -32,131 +39,160 @@ final class Handshakes {
   /** Replays can make us answer, so the rate of answers to any one address is bounded. */
   private static final long LEAST_GAP = 10 * MILLI;
 
+  /** One that we keep hearing, and that never answers, may be deaf to broadcasts. */
+  private static final int TRIES_BY_HELLO = 4;
+
   private final Context context;
-  private final Sealer sealer;
   private final Neighbours neighbours;
-  private final String name;
-  private final int receiveBufferBytes;
   private final Map<Suitor, Pending> pending = new LinkedHashMap<>();
   private final Dispatcher<Heard> dispatcher = new Dispatcher<>();
+
+  /** How a datagram came. */
+  enum Carrier {
+    HANDSHAKE,
+    BROADCAST,
+    UNICAST
+  }
 
   private record Suitor(Endpoint address, NodeId node) {}
 
   /** What one datagram held. */
   private static final class Heard {
-    boolean greeting;
-    @Nullable Challenge challenge;
-    @Nullable Echo echo;
+    boolean hello;
+    final List<Challenge> challenges = new ArrayList<>();
+    final List<Echo> echoes = new ArrayList<>();
+    @Nullable Introduction introduction;
   }
 
-  Handshakes(
-      Context context, Sealer sealer, Neighbours neighbours, String name, int receiveBufferBytes) {
-    this.context = context;
-    this.sealer = sealer;
+  Handshakes(Neighbours neighbours) {
+    this.context = neighbours.context();
     this.neighbours = neighbours;
-    this.name = name;
-    this.receiveBufferBytes = receiveBufferBytes;
-    dispatcher.on(FrameType.HELLO, (heard, body, now) -> heard.greeting = true);
-    dispatcher.on(FrameType.CHALLENGE, Challenge::read, (heard, it, now) -> heard.challenge = it);
-    dispatcher.on(FrameType.ECHO, Echo::read, (heard, it, now) -> heard.echo = it);
+    dispatcher.on(FrameType.HELLO, (heard, body, now) -> heard.hello = true);
+    dispatcher.on(FrameType.ECHO, Echo::read, (heard, it, now) -> heard.echoes.add(it));
+    dispatcher.on(
+        FrameType.CHALLENGE, Challenge::read, (heard, it, now) -> heard.challenges.add(it));
+    dispatcher.on(
+        FrameType.INTRODUCTION, Introduction::read, (heard, it, now) -> heard.introduction = it);
   }
 
-  /** Takes an authentic datagram's handshake frames, and says if it led to a verified link. */
-  boolean onFrames(Endpoint from, SessionCipher cipher, long counter, WireReader frames, long now) {
+  /** Takes an authentic datagram's frames, and says whether its sender is now verified. */
+  boolean onFrames(
+      Endpoint from,
+      SessionCipher cipher,
+      long counter,
+      Carrier carrier,
+      WireReader frames,
+      long now) {
     Heard heard = new Heard();
     dispatcher.dispatch(heard, frames, now);
     Suitor suitor = new Suitor(from, cipher.node());
     Pending asked = pending.get(suitor);
-    Echo echo = heard.echo;
-    if (asked != null && echo != null && echo.nonce() == asked.nonce) {
+    if (asked != null
+        && heard.introduction != null
+        && heard.echoes.contains(new Echo(asked.nonce))) {
       asked.end();
-      neighbours.onVerified(from, cipher, counter, echo, now - asked.sentAt, now);
+      // An echo that waited for a hello says little of the round trip.
+      long roundTrip =
+          Math.min(now - asked.sentAt, carrier == Carrier.BROADCAST ? FIRST_RETRY : 5 * SECOND);
+      neighbours.onVerified(from, cipher, counter, heard.introduction, roundTrip, carrier, now);
     }
 
-    Challenge challenge = heard.challenge;
-    Challenge toAnswer = challenge != null && isForUs(challenge.target()) ? challenge : null;
+    int mark = neighbours.sealer().self().mark();
+    List<Frame> echoes = new ArrayList<>();
+    heard.challenges.stream()
+        .filter(it -> it.mark() == mark)
+        .limit(4)
+        .forEach(it -> echoes.add(new Echo(it.nonce())));
     Link link = neighbours.at(from);
-    boolean verified = link != null && link.node().equals(suitor.node()) && link.isUp();
-    if (!verified || heard.greeting) {
-      challenge(suitor, toAnswer, now);
-    } else if (toAnswer != null) {
-      send(from, toAnswer, null);
+    boolean verified = link != null && link.node().equals(suitor.node());
+    boolean greeted = carrier == Carrier.HANDSHAKE && heard.hello;
+    if (link == null || !verified || greeted || (!link.isUp() && link.liveness().mayRetry(now))) {
+      pending(suitor).onHeard(carrier == Carrier.BROADCAST, echoes, now);
+    } else if (!echoes.isEmpty()) {
+      send(from, carrier == Carrier.BROADCAST, echoes, now);
     }
     return verified;
   }
 
-  /** A link that we hear but cannot reach is tried again now and then. */
-  void onHeardWhileDown(Link link, long now) {
-    if (link.liveness().mayRetry(now)) {
-      challenge(new Suitor(link.endpoint(), link.node()), null, now);
+  private Pending pending(Suitor suitor) {
+    if (pending.size() == MAX_PENDING && !pending.containsKey(suitor)) {
+      pending.values().iterator().next().end();
+      context.count(Counter.DROP_OVERFLOW);
     }
+    return pending.computeIfAbsent(suitor, Pending::new);
   }
 
-  private boolean isForUs(NodeId target) {
-    return target.equals(sealer.self());
-  }
-
-  private void challenge(Suitor suitor, @Nullable Challenge toAnswer, long now) {
-    Pending asked = pending.get(suitor);
-    if (asked == null) {
-      if (pending.size() == MAX_PENDING) {
-        pending.values().iterator().next().end();
-        context.count(Counter.DROP_OVERFLOW);
-      }
-      asked = new Pending(suitor);
-      pending.put(suitor, asked);
+  /** Sends frames, and says whether they wait for a hello. */
+  private boolean send(Endpoint to, boolean mayRideHello, List<Frame> frames, long now) {
+    Group group = neighbours.groupOf(to);
+    if (group != null && mayRideHello && group.isJammable(pending.size(), now)) {
+      group.addToHello(frames, now);
+      return true;
     }
-    boolean answerIsDue = toAnswer != null && now - asked.answeredAt >= LEAST_GAP;
-    if (answerIsDue) {
-      asked.toAnswer = toAnswer;
-      asked.answeredAt = now;
+    WireWriter out = neighbours.sealer().begin().u8(ChannelHeader.HANDSHAKE);
+    frames.forEach(frame -> out.raw(frame.encode()));
+    if (frames.stream().anyMatch(Echo.class::isInstance)) {
+      out.raw(neighbours.introduction(to).encode());
     }
-    if (answerIsDue || asked.tries == 0) {
-      asked.ask(now);
-    }
-  }
-
-  private void send(Endpoint to, @Nullable Challenge toAnswer, @Nullable Pending toAsk) {
-    WireWriter out = sealer.begin().u8(ChannelHeader.HANDSHAKE);
-    if (toAnswer != null) {
-      int maxDatagramBytes = Math.min(to.maxDatagramBytes(), 0xffff);
-      out.raw(new Echo(toAnswer.nonce(), maxDatagramBytes, receiveBufferBytes, name).encode());
-    }
-    if (toAsk != null) {
-      out.raw(new Challenge(toAsk.suitor.node(), toAsk.nonce).encode());
-    }
-    sealer.send(to, Form.OPEN, null);
+    neighbours.sealer().send(to, Form.OPEN, null);
+    return false;
   }
 
   private final class Pending {
     final Suitor suitor;
 
     // Mixed with our id, which is never used twice, so that it is fresh whatever the seed.
-    final long nonce = context.random().nextLong() ^ sealer.self().bits();
+    final long nonce = context.random().nextLong() ^ neighbours.sealer().self().bits();
     final Timer retry = context.timer(this::onSilence);
-    @Nullable Challenge toAnswer;
+    List<Frame> echoes = List.of();
+    boolean byBroadcast;
     int tries;
     long sentAt;
+    long heardAt;
     long answeredAt = LONG_AGO;
 
     Pending(Suitor suitor) {
       this.suitor = suitor;
     }
 
+    void onHeard(boolean broadcast, List<Frame> newEchoes, long now) {
+      heardAt = now;
+      boolean answerIsDue = !newEchoes.isEmpty() && now - answeredAt >= LEAST_GAP;
+      if (answerIsDue) {
+        echoes = newEchoes;
+        answeredAt = now;
+      }
+      if (answerIsDue || tries == 0) {
+        byBroadcast = broadcast;
+        ask(now);
+      }
+    }
+
     void ask(long now) {
-      send(suitor.address(), toAnswer, this);
-      sentAt = now;
-      // A crowd that starts together must not fill the medium with retries.
+      List<Frame> frames = new ArrayList<>(echoes);
+      frames.add(new Challenge(suitor.node().mark(), nonce));
+      boolean ridesHello =
+          send(suitor.address(), byBroadcast && tries != TRIES_BY_HELLO, frames, now);
+      sentAt =
+          tries == 0
+              ? now
+              : sentAt; // The echo may answer any try, and too long a guess is the safer.
       long wait = (FIRST_RETRY * pending.size()) << (Math.min(tries++, MAX_TRIES) / 2);
-      retry.set(now + Math.min(wait, 2 * SECOND));
+      retry.set(
+          now + (ridesHello || isScarce(now) ? 2 * Group.HELLO_GAP : Math.min(wait, 2 * SECOND)));
     }
 
     void onSilence(long now) {
-      if (tries < MAX_TRIES) {
+      if (tries < MAX_TRIES && (!isScarce(now) || now - heardAt < 2 * Group.HELLO_GAP)) {
         ask(now);
       } else {
         end();
       }
+    }
+
+    boolean isScarce(long now) {
+      Group group = neighbours.groupOf(suitor.address());
+      return group != null && group.isJammable(pending.size(), now);
     }
 
     void end() {

@@ -38,6 +38,8 @@ final class Inbound {
     NOTHING,
     IF_FREE,
     SOON,
+    /** Something is missing. */
+    TO_MEND,
     NOW
   }
 
@@ -59,7 +61,7 @@ final class Inbound {
   }
 
   Due due() {
-    return due;
+    return due == Due.TO_MEND && missing.isEmpty() ? Due.SOON : due;
   }
 
   /** Notes a datagram's arrival, and returns the pace code that it measured, or 0. */
@@ -92,9 +94,10 @@ final class Inbound {
       addressedAt = now;
       raise(header.kind() == ChannelHeader.PLAIN ? Due.IF_FREE : Due.SOON);
     }
-    if ((addressed && header.has(ChannelHeader.ACK_NOW))
-        || (skipped > 0 && !missing.isEmpty() && now - addressedAt < FOLLOW)) {
+    if (addressed && header.has(ChannelHeader.ACK_NOW)) {
       raise(Due.NOW);
+    } else if (skipped > 0 && !missing.isEmpty() && now - addressedAt < FOLLOW) {
+      raise(Due.TO_MEND);
     }
     return timed;
   }

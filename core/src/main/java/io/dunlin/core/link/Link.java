@@ -10,8 +10,8 @@ import io.dunlin.core.wire.Ack;
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
-import io.dunlin.core.wire.LinkFrames.Echo;
 import io.dunlin.core.wire.LinkFrames.Hello;
+import io.dunlin.core.wire.LinkFrames.Introduction;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.WireReader;
 import java.util.ArrayList;
@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
   static final long LONGEST_ACK_DELAY = Group.HELLO_GAP + 50 * MILLI;
 
+  private static final long GIVE_UP_ON_BROADCAST = 3 * Liveness.SILENCE;
+  private static final long MEND_WAIT_PER_NEIGHBOUR = 12 * MILLI;
   private static final byte[] NO_FRAMES = {};
 
   /** A neighbour that loses more of our broadcasts than this needs its own copy of a query. */
@@ -47,6 +49,7 @@ public final class Link {
   private final Inbound unicastsIn = new Inbound(false);
   private final Inbound broadcastsIn = new Inbound(true);
   private final Timer ackTimer;
+  private final Timer mendTimer;
   private Medium medium = new Medium();
   private @Nullable Group group;
   private Map<Integer, Integer> heardByIt = Collections.emptyMap();
@@ -54,21 +57,27 @@ public final class Link {
   private long broadcastFailedAt = LONG_AGO;
   private boolean owesResync;
 
-  Link(Neighbours neighbours, Endpoint endpoint, Session session, Echo echo, long roundTripNanos) {
+  Link(
+      Neighbours neighbours,
+      Endpoint endpoint,
+      Session session,
+      Introduction peer,
+      long roundTripNanos) {
     this.neighbours = neighbours;
     this.endpoint = endpoint;
     this.session = session;
-    this.name = echo.name();
+    this.name = peer.name();
     this.maxDatagramBytes =
         Math.max(
             Endpoint.MIN_DATAGRAM_BYTES,
-            Math.min(endpoint.maxDatagramBytes(), echo.maxDatagramBytes()));
+            Math.min(endpoint.maxDatagramBytes(), peer.maxDatagramBytes()));
     this.roundTrip = new RoundTrip(roundTripNanos);
     this.liveness = new Liveness(neighbours, this);
     this.outbox = new Outbox(neighbours, this);
     this.unicast = new Channel(neighbours, new Unicast());
-    this.unicastRecipient = newRecipient(echo, roundTripNanos);
-    this.broadcastRecipient = newRecipient(echo, roundTripNanos);
+    this.unicastRecipient = newRecipient(peer, roundTripNanos);
+    this.broadcastRecipient = newRecipient(peer, roundTripNanos);
+    this.mendTimer = neighbours.context().timer(this::sendUrgentAcks);
     this.alone = List.of(unicastRecipient);
     this.ackTimer = neighbours.context().timer(now -> sendAcks(Inbound.Due.SOON, now));
   }
@@ -121,8 +130,8 @@ public final class Link {
   }
 
   /** Queues a flow that is not queued already. Higher priorities go first. */
-  public void offer(Flow flow, int priority) {
-    outbox.offer(flow, priority);
+  public void offer(Flow flow, int priority, long nowNanos) {
+    outbox.offer(flow, priority, nowNanos);
   }
 
   /** Says that a route depends on this link, so that its failure is noticed quickly. */
@@ -199,7 +208,18 @@ public final class Link {
 
   /** Whether hellos can be counted on to show that this link is alive. */
   boolean usesBroadcast(long now) {
-    return group != null && group.hearsAnyone(now) && broadcastsIn.arrivedAt() != LONG_AGO;
+    return group != null
+        && group.hearsAnyone(now)
+        && !isDeafToBroadcasts(now)
+        && now - Math.max(broadcastsIn.arrivedAt(), liveness.upAt()) < GIVE_UP_ON_BROADCAST;
+  }
+
+  boolean isDeafToBroadcasts(long now) {
+    return now - Math.max(heardOurBroadcastAt, liveness.upAt()) > GIVE_UP_ON_BROADCAST;
+  }
+
+  void onBroadcastHeardByIt(long now) {
+    heardOurBroadcastAt = now;
   }
 
   boolean hearsBroadcasts(long now) {
@@ -240,8 +260,14 @@ public final class Link {
     if (broadcast && group != null) {
       group.onHeard(now);
     }
-    if (inbound.due() == Inbound.Due.NOW) {
+    if (inbound.due() == Inbound.Due.NOW
+        || (inbound.due() == Inbound.Due.TO_MEND && !isScarce(now))) {
       neighbours.scheduler().acknowledgeLater(this);
+    } else if (inbound.due() == Inbound.Due.TO_MEND) {
+      // A repair that another receiver asks for first may do for us too.
+      mendTimer.setBy(
+          now + neighbours.context().jitter(0, MEND_WAIT_PER_NEIGHBOUR * Math.min(crowd(), 12)));
+      ackTimer.setBy(now + LONGEST_ACK_DELAY);
     } else if (inbound.due() == Inbound.Due.SOON) {
       ackTimer.setBy(now + LONGEST_ACK_DELAY);
     }
@@ -315,13 +341,14 @@ public final class Link {
   void close(long now) {
     liveness.close(now);
     ackTimer.cancel();
+    mendTimer.cancel();
     if (group != null) {
       group.members().remove(this);
     }
   }
 
   void sendUrgentAcks(long now) {
-    sendAcks(Inbound.Due.NOW, now);
+    sendAcks(Inbound.Due.TO_MEND, now);
   }
 
   /** Adds the acknowledgements that are at least this due and fit, and returns the space left. */
@@ -379,9 +406,14 @@ public final class Link {
     return !unicastsIn.meter().isMeasured() && heardOurBroadcastAt != LONG_AGO;
   }
 
-  private Recipient newRecipient(Echo echo, long roundTripNanos) {
+  private Recipient newRecipient(Introduction peer, long roundTripNanos) {
     return new Recipient(
-        this, new Congestion(maxDatagramBytes, echo.receiveBufferBytes(), roundTripNanos));
+        this,
+        new Congestion(
+            () -> medium.bytesPerNano(),
+            maxDatagramBytes,
+            peer.receiveBufferBytes(),
+            roundTripNanos));
   }
 
   private final class Unicast implements Emitter.Destination {

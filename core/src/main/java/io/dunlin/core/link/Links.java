@@ -29,9 +29,8 @@ public final class Links {
       Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
     MeshKeys keys = new MeshKeys(identity.meshKey(), identity.mesh());
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
-    neighbours = new Neighbours(context, sealer);
-    Handshakes handshakes =
-        new Handshakes(context, sealer, neighbours, identity.name(), receiveBufferBytes);
+    neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes);
+    Handshakes handshakes = new Handshakes(neighbours);
     reception = new Reception(keys, sealer.self(), neighbours, handshakes, context.counters());
     Dispatcher<Link> frames = neighbours.frames();
     frames.on(FrameType.HELLO, Hello::read, Link::onHello);
@@ -150,8 +149,7 @@ public final class Links {
 
   private static boolean mayBroadcastTo(Link link, boolean surely, long now) {
     if (link.isScarce(now)) {
-      // A new neighbour has had no time to say that it hears us, but most do.
-      return link.hearsBroadcasts(now) || now - link.liveness().upAt() < Liveness.SILENCE;
+      return !link.isDeafToBroadcasts(now);
     }
     return surely
         ? link.crowd() > SPARSE && link.hearsBroadcastsWell(now)

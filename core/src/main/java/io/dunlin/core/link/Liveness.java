@@ -21,9 +21,11 @@ final class Liveness {
   /** Long enough for three hellos to go missing. */
   static final long SILENCE = Group.HELLO_GAP * 33 / 10;
 
+  private static final long DOUBT_AFTER = Group.HELLO_GAP * 12 / 10;
   private static final long PROBE_AFTER = Group.HELLO_GAP * 16 / 10;
   private static final long PROBE_BUSY_AFTER = 200 * MILLI;
   private static final long RETRY_GAP = 2 * SECOND;
+  private static final long SCARCE_RETRY_GAP = 10 * SECOND;
   private static final long FORGET_AFTER = 300 * SECOND;
 
   private final Neighbours neighbours;
@@ -49,6 +51,11 @@ final class Liveness {
     return up;
   }
 
+  /** Whether a hello is overdue, so that the neighbour has probably moved out of range. */
+  boolean isDoubted(long now) {
+    return now - heardAt > DOUBT_AFTER && link.isScarce(now) && link.usesBroadcast(now);
+  }
+
   long upAt() {
     return upAt;
   }
@@ -61,6 +68,9 @@ final class Liveness {
   }
 
   void onHeard(boolean carriedSource, long now) {
+    if (now - heardAt > DOUBT_AFTER) {
+      link.outbox().wake();
+    }
     heardAt = now;
     if (carriedSource) {
       if (up && watchers > 0 && now - busyAt > SILENCE) {
@@ -96,7 +106,7 @@ final class Liveness {
   }
 
   boolean mayRetry(long now) {
-    if (closed || now - retriedAt < RETRY_GAP) {
+    if (closed || now - retriedAt < (link.isScarce(now) ? SCARCE_RETRY_GAP : RETRY_GAP)) {
       return false;
     }
     retriedAt = now;
@@ -112,6 +122,7 @@ final class Liveness {
   private void goDown(boolean worthGreeting, long now) {
     if (up) {
       up = false;
+      retriedAt = unicastFailed ? retriedAt : now; // Its next hello will probably list us.
       timer.set(now + FORGET_AFTER);
       link.onDown(worthGreeting, now);
     }
@@ -125,10 +136,7 @@ final class Liveness {
     long due = Math.min(heardAt + patience(now), confirmedAt + SILENCE);
     if (now < due) {
       timer.set(due);
-    } else if (watchers == 0
-        && now - heardAt >= SILENCE
-        && link.isScarce(now)
-        && link.usesBroadcast(now)) {
+    } else if (watchers == 0 && link.isScarce(now) && link.usesBroadcast(now)) {
       goDown(false, now);
     } else {
       link.probe(now);

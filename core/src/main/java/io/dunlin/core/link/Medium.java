@@ -20,6 +20,9 @@ final class Medium {
   /** From 20 Mbit/s up, a pair measures the hosts more than the medium. */
   private static final double FAST_NANOS_PER_BYTE = 400;
 
+  private static final double BRISK_NANOS_PER_BYTE = 2700;
+  private static final int CROWD = 5;
+  private static final long PROBE_COST = 300 * MILLI;
   private static final int LOWER_HEADER_BYTES = 60;
   private static final long LOAD_PERIOD = 2 * SECOND;
   private static final double SCARCE_LOAD = 0.2;
@@ -31,10 +34,19 @@ final class Medium {
   private double busyNanos;
   private double lastLoad;
   private long periodStart;
+  private long probesPaidUntil;
 
   static int paceCode(long gapNanos, int bytes) {
     double nanosPerByte = Math.max(2, (double) gapNanos / (bytes + LOWER_HEADER_BYTES));
     return (int) Math.min(255, Math.round(8 * StrictMath.log(nanosPerByte) / StrictMath.log(2)));
+  }
+
+  boolean isTimed() {
+    return unicast.samples + broadcast.samples > 0;
+  }
+
+  double bytesPerNano() {
+    return 1 / (unicast.samples > 0 ? unicast : broadcast).nanosPerByte;
   }
 
   void setSharers(int sharers) {
@@ -60,7 +72,27 @@ final class Medium {
 
   boolean isScarce(long now) {
     roll(now);
-    return Math.max(lastLoad, busyNanos / LOAD_PERIOD) * sharers > SCARCE_LOAD;
+    return mayBeTooSlowFor(sharers)
+        || Math.max(lastLoad, busyNanos / LOAD_PERIOD) * sharers > SCARCE_LOAD;
+  }
+
+  /** Whether this is a crowd, on a medium that is not known to carry more than 3 Mbit/s. */
+  boolean mayBeTooSlowFor(int nodes) {
+    return nodes >= CROWD && !unicast.isBrisk() && !broadcast.isBrisk();
+  }
+
+  /**
+   * Rations probes where airtime is scarce: when it is congested, more of them only add to that.
+   */
+  boolean takeTurnToProbe(long now) {
+    if (!isScarce(now)) {
+      return true;
+    }
+    if (probesPaidUntil > now + 2 * PROBE_COST) {
+      return false;
+    }
+    probesPaidUntil = Math.max(probesPaidUntil, now) + PROBE_COST;
+    return true;
   }
 
   /** Whether one broadcast, with its repairs, costs less than this many unicasts. */
@@ -75,11 +107,14 @@ final class Medium {
   boolean takeTurnToTime(boolean byBroadcast, long now) {
     Pace pace = pace(byBroadcast);
     long sinceTried = now - pace.triedAt;
-    boolean due =
-        (pace.tries < 3 && pace.samples < 3)
-            ? sinceTried > 100 * MILLI
-            : (sources - pace.sourcesAtTry >= 64
-                && sinceTried > (pace.isSlow() ? 100 * MILLI : 10 * SECOND));
+    boolean due;
+    if (pace.tries < 3 && pace.samples < 3) {
+      due = sinceTried > 100 * MILLI;
+    } else if (sources - pace.sourcesAtTry >= 64) {
+      due = sinceTried > (pace.isSlow() ? 100 * MILLI : 10 * SECOND);
+    } else {
+      due = sinceTried > 20 * SECOND && mayBeTooSlowFor(sharers);
+    }
     if (due) {
       pace.tries++;
       pace.restartWait(now);
@@ -121,6 +156,10 @@ final class Medium {
     void restartWait(long now) {
       triedAt = now;
       sourcesAtTry = sources;
+    }
+
+    boolean isBrisk() {
+      return samples > 0 && nanosPerByte < BRISK_NANOS_PER_BYTE;
     }
 
     boolean isSlow() {

@@ -3,7 +3,7 @@ package io.dunlin.core.link;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.wire.Dispatcher;
-import io.dunlin.core.wire.LinkFrames.Echo;
+import io.dunlin.core.wire.LinkFrames.Introduction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,6 +17,8 @@ final class Neighbours {
 
   private final Context context;
   private final Sealer sealer;
+  private final String name;
+  private final int receiveBufferBytes;
   private final Greeter greeter;
   private final Scheduler scheduler = new Scheduler();
   private final Dispatcher<Link> frames = new Dispatcher<>();
@@ -25,7 +27,9 @@ final class Neighbours {
   private final Map<Integer, Session> sessions = new LinkedHashMap<>();
   private final Map<Endpoint, Group> groups = new LinkedHashMap<>();
 
-  Neighbours(Context context, Sealer sealer) {
+  Neighbours(Context context, Sealer sealer, String name, int receiveBufferBytes) {
+    this.name = name;
+    this.receiveBufferBytes = receiveBufferBytes;
     this.context = context;
     this.sealer = sealer;
     this.greeter = new Greeter(context, sealer);
@@ -67,6 +71,14 @@ final class Neighbours {
     return sessions.get(tag);
   }
 
+  @Nullable Group groupOf(Endpoint address) {
+    return groups.get(address.broadcastGroup());
+  }
+
+  Introduction introduction(Endpoint to) {
+    return new Introduction(Math.min(to.maxDatagramBytes(), 0xffff), receiveBufferBytes, name);
+  }
+
   void addGroup(Endpoint address, long now) {
     if (!groups.containsKey(address)) {
       Group group = new Group(this, address, now);
@@ -103,7 +115,13 @@ final class Neighbours {
   }
 
   void onVerified(
-      Endpoint from, SessionCipher cipher, long counter, Echo echo, long roundTrip, long now) {
+      Endpoint from,
+      SessionCipher cipher,
+      long counter,
+      Introduction introduction,
+      long roundTrip,
+      Handshakes.Carrier carrier,
+      long now) {
     Link link = links.get(from);
     if (link != null && !link.node().equals(cipher.node())) {
       forget(link, now); // Its process has been replaced.
@@ -119,12 +137,15 @@ final class Neighbours {
         session = new Session(cipher, new ReplayWindow(counter));
         sessions.put(cipher.node().tag(), session);
       }
-      link = new Link(this, from, session, echo, roundTrip);
+      link = new Link(this, from, session, introduction, roundTrip);
       links.put(from, link);
-      Group group = groups.get(from.broadcastGroup());
+      Group group = groupOf(from);
       if (group != null) {
         link.enter(group);
       }
+    }
+    if (carrier == Handshakes.Carrier.BROADCAST) {
+      link.onBroadcastHeardByIt(now);
     }
     link.liveness().onProven(now);
   }

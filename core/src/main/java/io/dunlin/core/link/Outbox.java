@@ -12,6 +12,7 @@ import java.util.List;
 /** What waits to go over one link: control frames first, then flows by priority and in turn. */
 final class Outbox {
   private static final int MAX_CONTROL_BYTES = 4 << 20;
+  private static final long TURN_PER_NEIGHBOUR = 4 * MILLI;
   private static final long LONGEST_WAIT_FOR_COMPANY = 400 * MILLI;
 
   private final Neighbours neighbours;
@@ -19,12 +20,15 @@ final class Outbox {
   private final ArrayDeque<byte[]> control = new ArrayDeque<>();
   private final FairQueue<Flow> flows = new FairQueue<>();
   private final Timer patience;
+  private final Timer turn;
+  private long flowsFrom;
   private int controlBytes;
   private boolean controlIsDue;
 
   Outbox(Neighbours neighbours, Link link) {
     this.neighbours = neighbours;
     this.link = link;
+    this.turn = neighbours.context().timer(now -> wake());
     this.patience = neighbours.context().timer(now -> release());
   }
 
@@ -44,7 +48,13 @@ final class Outbox {
     return true;
   }
 
-  void offer(Flow flow, int priority) {
+  void offer(Flow flow, int priority, long now) {
+    if (flows.peek() == null && link.isScarce(now) && link.crowd() > 1) {
+      // Relays that heard the same datagram may be hidden from each other, and would collide.
+      flowsFrom =
+          now + neighbours.context().jitter(0, TURN_PER_NEIGHBOUR * Math.min(link.crowd() - 1, 10));
+      turn.set(flowsFrom);
+    }
     flows.add(priority, flow);
     wake();
   }
@@ -73,10 +83,11 @@ final class Outbox {
 
   /** Packs up to one datagram, and says whether it is worth calling again. */
   boolean sendSome(long now) {
-    if (!hasWork()) {
+    // A radio repeats a unicast many times before it gives up on a neighbour that has gone.
+    if (!hasWork() || link.liveness().isDoubted(now)) {
       return false;
     }
-    return controlIsDue ? sendControl(now) : sendFlow(now);
+    return controlIsDue ? sendControl(now) : now >= flowsFrom && sendFlow(now);
   }
 
   private void release() {

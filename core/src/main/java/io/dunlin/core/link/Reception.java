@@ -2,6 +2,7 @@ package io.dunlin.core.link;
 
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Counters;
+import io.dunlin.core.link.Handshakes.Carrier;
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.NodeId;
@@ -80,25 +81,31 @@ final class Reception {
       return Counter.DROP_REPLAYED;
     }
 
+    // From a new address the counter is not recorded, or a copy raced from elsewhere would shut
+    // out the original.
+    Link verified = link != null && link.session().equals(session) ? link : null;
+    if (verified != null) {
+      verified.session().replays().record(header.counter());
+      counters.increment(Counter.DATAGRAMS_RECEIVED);
+      counters.add(Counter.BYTES_RECEIVED, length);
+    }
     WireReader contents = new WireReader(plaintext.array(), 0, plaintext.size());
     int flags = contents.u8();
-    if (link == null || !link.session().equals(session)) {
-      // The counter is not recorded, or a copy raced from elsewhere would shut out the original.
-      WireReader frames = flags == ChannelHeader.HANDSHAKE ? contents : contents.slice(0);
-      boolean expected = handshakes.onFrames(from, cipher, header.counter(), frames, now);
-      return expected ? null : Counter.DROP_UNVERIFIED;
-    }
-    link.session().replays().record(header.counter());
-    counters.increment(Counter.DATAGRAMS_RECEIVED);
-    counters.add(Counter.BYTES_RECEIVED, length);
-    if (flags == ChannelHeader.HANDSHAKE) {
-      handshakes.onFrames(from, cipher, header.counter(), contents, now);
-    } else {
-      link.onDatagram(ChannelHeader.read(flags, contents), contents, length, now);
-      if (!link.isUp()) {
-        handshakes.onHeardWhileDown(link, now);
+    ChannelHeader channel =
+        flags == ChannelHeader.HANDSHAKE ? null : ChannelHeader.read(flags, contents);
+    Carrier carrier =
+        channel == null
+            ? Carrier.HANDSHAKE
+            : channel.has(ChannelHeader.BROADCAST) ? Carrier.BROADCAST : Carrier.UNICAST;
+    WireReader forHandshake =
+        new WireReader(contents.array(), contents.position(), open ? contents.remaining() : 0);
+    if (verified != null && channel != null) {
+      verified.onDatagram(channel, contents, length, now);
+      if (!open && (verified.isUp() || neighbours.at(from) == null)) {
+        return null;
       }
     }
-    return null;
+    boolean known = handshakes.onFrames(from, cipher, header.counter(), carrier, forHandshake, now);
+    return known ? null : Counter.DROP_UNVERIFIED;
   }
 }

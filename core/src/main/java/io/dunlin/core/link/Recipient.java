@@ -15,6 +15,9 @@ final class Recipient {
   private static final long HOLDS_OTHERS = 50 * MILLI;
 
   private static final long LONGEST_PROBE_GAP = 80 * MILLI;
+  private static final long SCARCE_LEAST_TIMEOUT = 250 * MILLI;
+  private static final int MOST_PROBES = 24;
+  private static final int SCARCE_MOST_PROBES = 4;
   private static final double FALSE_ALARM_CHANCE = 1e-5;
 
   private final Link link;
@@ -115,7 +118,7 @@ final class Recipient {
     askedAt = now;
     if (probeAt == NEVER) {
       silentSince = Math.min(silentSince, now);
-      long timeout = link.roundTrip().timeout();
+      long timeout = timeout(now);
       long backedOff = timeout << Math.min(unansweredProbes / 2, 10);
       probeAt = now + Math.min(backedOff, Math.max(timeout, LONGEST_PROBE_GAP));
     }
@@ -134,7 +137,11 @@ final class Recipient {
   boolean isUnresponsive(long now) {
     double failure = Math.max(0.02, 1 - (1 - loss) * (1 - link.inboundLoss()));
     double needed = meanBurst * StrictMath.log(FALSE_ALARM_CHANCE) / StrictMath.log(failure);
-    return unansweredProbes >= Math.min(needed, 24)
+    int most = link.isScarce(now) ? SCARCE_MOST_PROBES : MOST_PROBES;
+    if (link.liveness().isDoubted(now)) {
+      return true;
+    }
+    return unansweredProbes >= Math.min(needed, most)
         && now - silentSince >= LEAST_SILENCE + 2 * link.roundTrip().timeout();
   }
 
@@ -168,8 +175,13 @@ final class Recipient {
     receivedBytes = ack.receivedBytes();
     unansweredProbes = 0;
     silentSince = isAsked() ? now : NEVER;
-    probeAt = isAsked() ? askedAt + link.roundTrip().timeout() : NEVER;
+    probeAt = isAsked() ? askedAt + timeout(now) : NEVER;
     return true;
+  }
+
+  /** On a contended medium, delay comes in spikes that past round trips do not predict. */
+  private long timeout(long now) {
+    return Math.max(link.roundTrip().timeout(), link.isScarce(now) ? SCARCE_LEAST_TIMEOUT : 0);
   }
 
   void onSettled(long top) {

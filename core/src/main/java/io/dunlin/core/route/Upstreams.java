@@ -18,10 +18,10 @@ final class Upstreams {
   private static final int HOP = 16;
 
   /** A neighbour that already forwards the data can serve us with the same broadcast. */
-  private static final int FORWARDER_DISCOUNT = 12;
+  private static final int FORWARDER_DISCOUNT = 24;
 
   /** Changing parent costs frames and may cost data, so a rival must be clearly better. */
-  private static final int PARENT_DISCOUNT = 8;
+  private static final int PARENT_DISCOUNT = 16;
 
   private record Offer(long round, int cost, boolean forwarding) {}
 

@@ -41,6 +41,7 @@ final class Copy implements Stream.Supply {
 
   private boolean wanted;
   private boolean afresh;
+  private boolean askedAgain;
   private long stuckAt = -1;
   private long patience;
   private int blindPleasLeft;
@@ -198,6 +199,7 @@ final class Copy implements Stream.Supply {
     patience = environment.links().isScarce(now) ? SCARCE_FIRST_PATIENCE : FIRST_PATIENCE;
     patience += parent == null ? 0 : 4 * parent.timeoutNanos();
     stuckAt = firstHole();
+    askedAgain = false;
     watchdog.setBy(now + patience);
   }
 
@@ -213,7 +215,10 @@ final class Copy implements Stream.Supply {
     overdueBelow = stream.head();
     afresh = true;
     asking.setSoon();
-    sources.gossip().plead(this, now);
+    if (source.parent() == null || askedAgain) {
+      sources.gossip().plead(this, now);
+    }
+    askedAgain = true;
     patience = Math.min(2 * patience, Math.max(patience, LONGEST_PATIENCE));
     watchdog.set(now + patience);
   }

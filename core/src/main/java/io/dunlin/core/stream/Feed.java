@@ -42,7 +42,7 @@ final class Feed implements Flow {
     return owed;
   }
 
-  void onWant(Want want) {
+  void onWant(Want want, long now) {
     if (want.serial() <= serial) {
       return;
     }
@@ -53,13 +53,13 @@ final class Feed implements Flow {
     owed = want.ranges();
     sent.retainAll(owed);
     owed.removeAll(sent);
-    wake();
+    wake(now);
   }
 
-  void wake() {
+  void wake(long now) {
     if (!offered && owed.firstCommon(stream.held()) >= 0) {
       offered = true;
-      link.offer(this, stream.priority());
+      link.offer(this, stream.priority(), now);
     }
   }
 

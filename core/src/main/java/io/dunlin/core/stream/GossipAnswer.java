@@ -25,6 +25,7 @@ final class GossipAnswer {
   private static final long SHORTEST_WAIT = 15 * MILLI;
   private static final long WAIT_PER_NEIGHBOUR = 5 * MILLI;
   private static final int SCARCE_SLOWDOWN = 6;
+  private static final int SCARCE_MAX_PIECES = 4;
 
   /** Keeps the distances between pieces within a row's header. */
   private static final long MAX_SPAN = 64 << 20;
@@ -58,11 +59,12 @@ final class GossipAnswer {
 
   private void send(long now) {
     List<Link> receivers = List.copyOf(pleas.keySet());
+    int mostPieces = environment.links().isScarce(now) ? SCARCE_MAX_PIECES : Row.MAX_PIECES;
     int pieceBytes =
         environment.links().maxFrameBytes(receivers)
             - Row.MAX_HEADER_BYTES
             - BlockCode.OVERHEAD_BYTES;
-    List<Piece> pieces = pieces(pieceBytes);
+    List<Piece> pieces = pieces(pieceBytes, mostPieces);
     if (pieces.isEmpty() || pieces.stream().anyMatch(it -> answered.contains(it.offset()))) {
       return;
     }
@@ -88,13 +90,13 @@ final class GossipAnswer {
   }
 
   /** The first runs of held bytes that someone misses, cut wherever anyone's need changes. */
-  private List<Piece> pieces(int mostBytes) {
+  private List<Piece> pieces(int mostBytes, int mostPieces) {
     RangeSet missed = new RangeSet();
     pleas.values().forEach(plea -> missed.addAll(plea.missing()));
     missed.retainAll(stream.held());
     List<Piece> pieces = new ArrayList<>();
     long at = missed.next(0);
-    while (at >= 0 && pieces.size() < Row.MAX_PIECES && at - missed.start(0) < MAX_SPAN) {
+    while (at >= 0 && pieces.size() < mostPieces && at - missed.start(0) < MAX_SPAN) {
       long end = Math.min(missed.runEnd(at), at + mostBytes);
       for (Plea plea : pleas.values()) {
         RangeSet missing = plea.missing();

@@ -108,13 +108,13 @@ final class Stream {
     return copy;
   }
 
-  void onWant(Link child, Want want) {
+  void onWant(Link child, Want want, long now) {
     Feed feed = feedTo(child);
     if (feed == null) {
       feed = new Feed(context, this, child);
       feeds.add(feed);
     }
-    feed.onWant(want);
+    feed.onWant(want, now);
     supply.onDemandChanged();
   }
 
@@ -148,7 +148,7 @@ final class Stream {
   }
 
   private void serve(long now) {
-    feeds.forEach(Feed::wake);
+    feeds.forEach(feed -> feed.wake(now));
     readers.forEach(Reader::wake);
   }
 }

@@ -175,7 +175,7 @@ public final class Streams implements RouteListener, LinkListener {
       copy.learnHead(want.head());
     }
     environment.router().admit(want.stream().origin(), from, now);
-    stream.onWant(from, want);
+    stream.onWant(from, want, now);
   }
 
   private void onPlea(Link from, Plea plea, long now) {

@@ -8,6 +8,7 @@ public enum FrameType {
   ECHO(3),
   RESYNC(4),
   GOODBYE(5),
+  INTRODUCTION(6),
   QUERY(16),
   JOIN(17),
   PRUNE(18),

@@ -33,10 +33,10 @@ public final class LinkFrames {
     }
   }
 
-  /** Asks a session to show that it is alive at the address where it was heard. */
-  public record Challenge(NodeId target, long nonce) implements Frame {
+  /** Asks the session with this mark to show that it is alive at the address where it was heard. */
+  public record Challenge(int mark, long nonce) implements Frame {
     public static Challenge read(WireReader in) {
-      return new Challenge(NodeId.read(in), in.i64());
+      return new Challenge(in.u16(), in.i64());
     }
 
     @Override
@@ -46,15 +46,14 @@ public final class LinkFrames {
 
     @Override
     public void writeBody(WireWriter out) {
-      out.i64(target.bits()).i64(nonce);
+      out.u16(mark).i64(nonce);
     }
   }
 
-  /** Answers a challenge, and says what the challenger may send. */
-  public record Echo(long nonce, int maxDatagramBytes, int receiveBufferBytes, String name)
-      implements Frame {
+  /** Answers a challenge. It counts only beside an {@link Introduction}. */
+  public record Echo(long nonce) implements Frame {
     public static Echo read(WireReader in) {
-      return new Echo(in.i64(), in.u16(), in.varint(Integer.MAX_VALUE), in.string());
+      return new Echo(in.i64());
     }
 
     @Override
@@ -64,8 +63,25 @@ public final class LinkFrames {
 
     @Override
     public void writeBody(WireWriter out) {
-      out.i64(nonce).u16(maxDatagramBytes).varint(receiveBufferBytes);
-      out.string(name);
+      out.i64(nonce);
+    }
+  }
+
+  /** Says who the sender is, and how much it can take. */
+  public record Introduction(int maxDatagramBytes, int receiveBufferBytes, String name)
+      implements Frame {
+    public static Introduction read(WireReader in) {
+      return new Introduction(in.u16(), in.varint(Integer.MAX_VALUE), in.string());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.INTRODUCTION;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.u16(maxDatagramBytes).varint(receiveBufferBytes).string(name);
     }
   }
 }
