@@ -127,8 +127,9 @@ final class Channel {
     double loss = worstLoss();
     parity.onSource(payload.length, block, loss, generous, now);
     if (block.isFull()) {
-      for (int rows = Parity.closingRows(block, loss, generous); rows > 0; rows--) {
-        sendRow(block, Counter.PARITY_SENT, false, now);
+      window.needParity(block, Parity.closingRows(block, loss, generous));
+      if (!sendRepairs(now)) {
+        scheduler.repairLater(this);
       }
     } else if (parity.canAffordRow(block)) {
       parityTimer.setBy(now + parity.spacing(loss, worstBurst(), longestRoundTrip()));
@@ -136,14 +137,15 @@ final class Channel {
     timeMedium(block.audience(), now);
   }
 
-  /** Sends the rows that acknowledgements called for, and says whether all of them went. */
+  /** Sends the rows that are due, and says whether all of them went. */
   boolean sendRepairs(long now) {
     for (SentBlock block = window.nextToRepair(); block != null; block = window.nextToRepair()) {
       if (!maySend(now)) {
         return false;
       }
-      boolean last = block.rowsDue() == 1 && !to.medium().isScarce(now);
-      sendRow(block, Counter.REPAIRS_SENT, (last && isGenerous(now)) || shouldAsk(now), now);
+      boolean ask =
+          shouldAsk(now) || (block.isCalledFor() && block.rowsDue() == 1 && isGenerous(now));
+      sendRow(block, block.isCalledFor() ? Counter.REPAIRS_SENT : Counter.PARITY_SENT, ask, now);
     }
     return true;
   }
@@ -177,7 +179,9 @@ final class Channel {
     if (ack.pace() != 0) {
       to.medium().onPace(ack.broadcast(), ack.pace(), now);
     }
-    window.onAck(recipient, ack, isGenerous(now));
+    // A row over a whole block serves more receivers, so one that is filling fast is left to fill.
+    boolean generous = isGenerous(now);
+    window.onAck(recipient, ack, generous, !generous && parity.isStreaming(now));
     if (!recipient.isOwed() && !recipient.isAsked()) {
       waiting.remove(recipient);
     }
@@ -200,16 +204,19 @@ final class Channel {
 
   private boolean maySend(long now) {
     boolean room = now >= emitter.nextSendAt();
-    if (!room) {
-      paceTimer.setBy(emitter.nextSendAt());
-    }
+    boolean windowIsFull = false;
     for (Recipient recipient : waiting) {
       if (recipient.bytesInFlight(emitter.sent()) >= recipient.congestion().windowBytes()
           && (!emitter.isBroadcast() || recipient.holdsUpOthers(now))) {
-        room = false;
+        windowIsFull = true;
       }
     }
     if (!room) {
+      paceTimer.setBy(emitter.nextSendAt());
+    }
+    room &= !windowIsFull;
+    if (!room) {
+      emitter.onHeldBack(!windowIsFull);
       limitedAt = now;
       waiting.forEach(recipient -> recipient.congestion().onLimited(now));
     }

@@ -8,46 +8,47 @@ import java.util.function.DoubleSupplier;
 
 /**
  * How fast, and how much at once, one neighbour may be sent to. Like BBR, it models the link by its
- * best recent delivery rate and least delay, because radio loss is not congestion.
+ * best recent delivery rate and its least delay, because radio loss is not congestion.
  *
- * <p>It starts by growing each round until the rate stops rising. Then it cycles: one round faster
- * to find more capacity, one slower to drain what that queued, six at the measured rate. Loss in
- * the slower round cannot be our own doing, so that share, and no other, is sent on top.
+ * <ul>
+ *   <li>Starting: grows each round, until the rate stops rising.
+ *   <li>Probing: a quarter faster than the rate, until a queue stands or loss rises.
+ *   <li>Draining: one slower round. Loss in it cannot be our own doing, so that share, and no
+ *       other, is sent on top of the rate.
+ *   <li>Cruising: six rounds at the rate, then probing again.
+ * </ul>
  */
 final class Congestion {
   private static final double START_GAIN = 3;
-  private static final double[] CYCLE_GAINS = {1.25, 0.75, 1, 1, 1, 1, 1, 1};
-  private static final int DRAIN_PHASE = 1;
+  private static final int CRUISE_ROUNDS = 6;
   private static final int START_DATAGRAMS = 16;
   private static final int LEAST_DATAGRAMS = 3;
+  private static final int ROUND_DATAGRAMS = 24;
   private static final long SHORTEST_ROUND = 10 * MILLI;
   private static final long LONGEST_ROUND = 2 * SECOND;
-  private static final int ROUND_DATAGRAMS = 24;
-  private static final long DELAY_MEMORY = 10 * SECOND;
 
-  /** Allows for hosts that are not scheduled at once, and for acknowledgements that wait. */
-  private static final long HOST_DELAY = 8 * MILLI;
+  private enum Phase {
+    STARTING,
+    PROBING,
+    DRAINING,
+    CRUISING
+  }
 
   private final DoubleSupplier timedBytesPerNano;
   private final int datagramBytes;
   private final int receiveBufferBytes;
+  private final PathDelay delay;
   private final double[] recentRates = new double[10];
-  private int rounds;
+  private int nextRate;
   private double bytesPerNano;
   private double rateAtLastGrowth;
-  private int roundsWithoutGrowth;
-  private boolean starting = true;
-  private int phase;
+  private Phase phase = Phase.STARTING;
+  private int roundsInPhase;
   private long limitedAt;
-
-  private long leastDelay;
-  private boolean delayMeasured;
-  private long leastDelayAt;
-  private long leastDelayWhileEmptying = NEVER;
-  private int emptyingRounds;
 
   private long roundStart;
   private long roundFirstSentAt;
+  private long roundSent;
   private long roundDelivered;
   private long drainFrom;
   private long drainUntil;
@@ -62,7 +63,7 @@ final class Congestion {
     this.timedBytesPerNano = timedBytesPerNano;
     this.datagramBytes = datagramBytes;
     this.receiveBufferBytes = receiveBufferBytes;
-    this.leastDelay = roundTripNanos;
+    this.delay = new PathDelay(roundTripNanos);
   }
 
   /** There was more to send than the window or the pace allowed. */
@@ -72,10 +73,10 @@ final class Congestion {
 
   /** Nothing was in flight, so the time that has passed says nothing of the rate. */
   void onResume(long now) {
-    roundStart = now;
-    roundFirstSentAt = now;
-    roundDelivered = 0;
-    restartIfUnlimited(now);
+    if (now - limitedAt > delay.least() + delay.stall()) {
+      beginRound(now, now);
+      restartIfUnlimited(now);
+    }
   }
 
   /**
@@ -86,122 +87,127 @@ final class Congestion {
    * @param sentAt when this one was sent
    */
   void onAck(long sentBytes, long deliveredBytes, long sentAt, long roundTripNanos, long now) {
-    if (!delayMeasured || roundTripNanos <= leastDelay + MILLI) {
-      leastDelay = delayMeasured ? Math.min(leastDelay, roundTripNanos) : roundTripNanos;
-      delayMeasured = true;
-      leastDelayAt = now;
-    }
-    if (emptyingRounds > 0) {
-      leastDelayWhileEmptying = Math.min(leastDelayWhileEmptying, roundTripNanos);
-    }
-    if (starting ? sentAt - limitedAt > SECOND : sentAt > drainFrom && sentAt <= drainUntil) {
+    delay.add(roundTripNanos, now);
+    if (sentAt - limitedAt > SECOND || (sentAt > drainFrom && sentAt <= drainUntil)) {
       double keep = drainSent > 256.0 * datagramBytes ? 0.5 : 1;
       drainSent = keep * drainSent + sentBytes;
       drainDelivered = keep * drainDelivered + deliveredBytes;
     }
+    roundSent += sentBytes;
     roundDelivered += deliveredBytes;
     if (sentAt >= roundStart && isLongEnough(now - roundStart)) {
       // Acknowledgements can bunch up, but nothing is delivered faster than it was sent.
       long elapsed = Math.max(now - roundStart, sentAt - roundFirstSentAt);
       endRound((double) roundDelivered / elapsed, limitedAt >= roundFirstSentAt, now);
-      roundStart = now;
-      roundFirstSentAt = sentAt;
-      roundDelivered = 0;
+      beginRound(sentAt, now);
     }
   }
 
   long windowBytes() {
     double rate = sendRate();
-    // A quarter of a second's worth, by the best measure so far, within bounds.
-    double quarterSecond = (starting ? timedBytesPerNano.getAsDouble() : rate) * SECOND / 4;
+    double quarterSecond = timedBytesPerNano.getAsDouble() * SECOND / 4;
     double least =
         Math.max(
             LEAST_DATAGRAMS * datagramBytes,
             Math.min(START_DATAGRAMS * datagramBytes, quarterSecond));
+    double gain = phase == Phase.STARTING ? START_GAIN : 2;
     double window =
-        emptyingRounds > 0
-            ? rate * leastDelay / 2
-            : (starting ? START_GAIN : 2) * rate * (leastDelay + HOST_DELAY);
+        delay.isEmptying() && phase != Phase.STARTING
+            ? rate * delay.least() / 2
+            : gain * rate * (delay.least() + delay.stall());
     // The kernel charges a datagram up to twice its size against the receiver's buffer.
-    double fits = START_GAIN * rate * leastDelay + Math.max(receiveBufferBytes / 2, datagramBytes);
+    double fits =
+        START_GAIN * rate * delay.least() + Math.max(receiveBufferBytes / 2, datagramBytes);
     return (long) Math.min(Math.max(least, window), fits);
   }
 
   double pacingBytesPerNano() {
-    if (starting) {
-      return 2.0 * windowBytes() / Math.max(1, leastDelay);
-    }
-    double rate = CYCLE_GAINS[phase] * sendRate();
-    return phase == DRAIN_PHASE ? Math.min(rate, bytesPerNano) : rate;
+    return switch (phase) {
+      case STARTING -> 2.0 * windowBytes() / Math.max(1, delay.least());
+      case PROBING -> 1.25 * sendRate();
+      case DRAINING -> Math.min(0.75 * sendRate(), 0.9 * bytesPerNano);
+      case CRUISING -> sendRate();
+    };
   }
 
   /** The best of several rates is believed, so each must rest on enough datagrams to be steady. */
   private boolean isLongEnough(long roundNanos) {
-    if (starting) {
+    if (phase == Phase.STARTING) {
       return roundNanos >= MILLI;
     }
     return roundNanos >= LONGEST_ROUND
-        || (roundNanos >= SHORTEST_ROUND
-            && roundDelivered >= (long) ROUND_DATAGRAMS * datagramBytes);
+        || (roundNanos >= SHORTEST_ROUND && roundSent >= (long) ROUND_DATAGRAMS * datagramBytes);
+  }
+
+  /** The share of datagrams that arrives when we cause no congestion. */
+  private double usualDelivery() {
+    return drainSent == 0 ? 1 : Math.max(0.5, Math.min(1, drainDelivered / drainSent));
   }
 
   private double sendRate() {
-    double delivery = drainSent == 0 ? 1 : drainDelivered / drainSent;
-    return bytesPerNano / Math.max(0.5, Math.min(1, delivery));
+    return bytesPerNano / usualDelivery();
+  }
+
+  private void beginRound(long firstSentAt, long now) {
+    roundStart = now;
+    roundFirstSentAt = firstSentAt;
+    roundSent = 0;
+    roundDelivered = 0;
   }
 
   private void endRound(double rate, boolean limited, long now) {
-    boolean grew = rate > 1.1 * bytesPerNano;
+    boolean grew = rate > 1.15 * bytesPerNano;
+    boolean congested = delay.endRound(now) || roundDelivered < 0.93 * usualDelivery() * roundSent;
     // A sender with little to say learns nothing of the link, unless it did better than before.
     if (limited || rate > bytesPerNano) {
-      recentRates[rounds++ % recentRates.length] = rate;
-      rounds %= recentRates.length;
+      recentRates[nextRate] = rate;
+      nextRate = (nextRate + 1) % recentRates.length;
       bytesPerNano = 0;
       for (double recent : recentRates) {
         bytesPerNano = Math.max(bytesPerNano, recent);
       }
     }
-    if (!starting) {
-      enterPhase(grew ? 0 : (phase + 1) % CYCLE_GAINS.length, now);
-      restartIfUnlimited(now);
-    } else if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
-      rateAtLastGrowth = bytesPerNano;
-      roundsWithoutGrowth = 0;
-    } else if (limited && ++roundsWithoutGrowth >= 3 && bytesPerNano > 0) {
-      starting = false;
-      enterPhase(DRAIN_PHASE, now);
+    roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
+    switch (phase) {
+      case STARTING -> {
+        if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
+          rateAtLastGrowth = bytesPerNano;
+          roundsInPhase = 0;
+        } else if (roundsInPhase >= 3 && bytesPerNano > 0) {
+          enter(congested ? Phase.DRAINING : Phase.PROBING, now);
+        }
+      }
+      case PROBING -> {
+        if (congested && !grew) {
+          enter(Phase.DRAINING, now);
+        }
+      }
+      case DRAINING -> enter(grew ? Phase.PROBING : Phase.CRUISING, now);
+      case CRUISING -> {
+        if (grew || roundsInPhase >= CRUISE_ROUNDS) {
+          enter(Phase.PROBING, now);
+        }
+      }
     }
-    refreshLeastDelay(now);
+    restartIfUnlimited(now);
   }
 
   /** A sender that has long had room to spare is not held to a rate measured back then. */
   private void restartIfUnlimited(long now) {
-    if (!starting && now - limitedAt > SECOND + 10 * leastDelay) {
-      starting = true;
-      roundsWithoutGrowth = 0;
+    if (phase != Phase.STARTING && now - limitedAt > SECOND + 10 * delay.least()) {
+      enter(Phase.STARTING, now);
       rateAtLastGrowth = bytesPerNano / 2;
     }
   }
 
-  private void enterPhase(int next, long now) {
-    if (phase == DRAIN_PHASE) {
+  private void enter(Phase next, long now) {
+    if (phase == Phase.DRAINING) {
       drainUntil = now;
-    }
-    if (next == DRAIN_PHASE) {
+    } else if (next == Phase.DRAINING) {
       drainFrom = now;
       drainUntil = NEVER;
     }
     phase = next;
-  }
-
-  /** Our own queue hides the link's true delay, so now and then it is let run empty. */
-  private void refreshLeastDelay(long now) {
-    if (emptyingRounds == 0 && now - leastDelayAt > Math.max(DELAY_MEMORY, 40 * leastDelay)) {
-      emptyingRounds = 2;
-      leastDelayWhileEmptying = NEVER;
-    } else if (emptyingRounds > 0 && --emptyingRounds == 0) {
-      leastDelay = leastDelayWhileEmptying;
-      leastDelayAt = now;
-    }
+    roundsInPhase = 0;
   }
 }

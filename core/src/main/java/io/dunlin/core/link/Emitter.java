@@ -18,6 +18,8 @@ final class Emitter {
   /** Drivers sleep in whole milliseconds, so the pace allows a burst of this long. */
   private static final long BURST = 3 * MILLI;
 
+  private static final long LONGEST_CATCH_UP = 100 * MILLI;
+
   static final int AUDIENCE_BYTES = 1 + 2 * ChannelHeader.MAX_AUDIENCE;
 
   /** The two things that a channel can lead to. */
@@ -39,6 +41,7 @@ final class Emitter {
   private final Destination to;
   private final RepairWindow window;
   private final SentLog sent;
+  private boolean mayCatchUp;
   private long lastSentAt = LONG_AGO;
   private long pacedUntil = LONG_AGO;
 
@@ -69,6 +72,11 @@ final class Emitter {
   /** When the pace next allows a datagram. */
   long nextSendAt() {
     return pacedUntil - BURST;
+  }
+
+  /** A sender that the pace holds back now may, if it is woken late, make up the lost time. */
+  void onHeldBack(boolean byPace) {
+    mayCatchUp = byPace;
   }
 
   /**
@@ -133,7 +141,10 @@ final class Emitter {
     }
     sent.add(bytes, neededFrom, now);
     to.medium().onDatagram(isBroadcast(), bytes, now);
-    pacedUntil = Math.max(pacedUntil, now) + (long) Math.min(bytes / bytesPerNano, 2000.0 * MILLI);
+    mayCatchUp &= pacedUntil < now && now - lastSentAt < LONGEST_CATCH_UP;
+    pacedUntil =
+        (mayCatchUp ? pacedUntil : Math.max(pacedUntil, now))
+            + (long) Math.min(bytes / bytesPerNano, 2000.0 * MILLI);
     lastSentAt = now;
   }
 }

@@ -42,6 +42,10 @@ final class Parity {
     return lastSourceAt;
   }
 
+  boolean isStreaming(long now) {
+    return meanSourceGap < 2 * MILLI && now - lastSourceAt < 4 * MILLI;
+  }
+
   void onSource(int bytes, SentBlock block, double loss, boolean generous, long now) {
     meanSourceGap += (Math.min(now - lastSourceAt, LONGEST_SOURCE_GAP) - meanSourceGap) / 8;
     lastSourceAt = now;

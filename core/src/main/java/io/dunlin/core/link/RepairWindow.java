@@ -64,7 +64,7 @@ final class RepairWindow {
   }
 
   /** Settles what a recipient has, and marks rows as due for what it lacks. */
-  void onAck(Recipient recipient, Ack ack, boolean generous) {
+  void onAck(Recipient recipient, Ack ack, boolean generous, boolean filling) {
     long settled = Math.min(ack.top(), top);
     RangeSet missing = ack.missing();
     if (!missing.isEmpty()) {
@@ -77,8 +77,8 @@ final class RepairWindow {
             lacking++;
           }
           int shortfall = lacking - block.rowsSentAfter(ack.sequence());
-          if (shortfall > 0) {
-            block.needRows(Parity.rowsToMend(shortfall, recipient.loss(), generous));
+          if (shortfall > 0 && !(filling && block.equals(newest()) && !block.isFull())) {
+            block.needRows(Parity.rowsToMend(shortfall, recipient.loss(), generous), true);
             rowsMayBeDue = true;
           }
         }
@@ -86,6 +86,11 @@ final class RepairWindow {
     }
     recipient.onSettled(settled);
     dropSettled();
+  }
+
+  void needParity(SentBlock block, int rows) {
+    block.needRows(rows, false);
+    rowsMayBeDue |= rows > 0;
   }
 
   /** The oldest block with a row due. */

@@ -15,6 +15,7 @@ final class SentBlock {
   private int rowsIssued;
   private int covered;
   private int rowsDue;
+  private boolean calledFor;
 
   SentBlock(long start, List<Recipient> audience) {
     this.start = start;
@@ -74,8 +75,14 @@ final class SentBlock {
   }
 
   /** One row mends a different loss at each receiver, so the neediest one sets the number. */
-  void needRows(int rows) {
+  void needRows(int rows, boolean byAck) {
+    calledFor = byAck;
     rowsDue = Math.max(rowsDue, rows);
+  }
+
+  /** Whether the rows that are due answer an acknowledgement. */
+  boolean isCalledFor() {
+    return calledFor;
   }
 
   int rowsSentAfter(long sequence) {

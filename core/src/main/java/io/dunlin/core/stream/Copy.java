@@ -215,7 +215,7 @@ final class Copy implements Stream.Supply {
     overdueBelow = stream.head();
     afresh = true;
     asking.setSoon();
-    if (source.parent() == null || askedAgain) {
+    if (source.parent() == null || askedAgain || !environment.links().isScarce(now)) {
       sources.gossip().plead(this, now);
     }
     askedAgain = true;
