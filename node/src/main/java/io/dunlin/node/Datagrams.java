@@ -31,6 +31,7 @@ final class Datagrams {
   private final byte[] received = new byte[MAX_UDP_BYTES];
   private final Log.Throttle sendWarnings = new Log.Throttle();
   private final Log.Throttle strangerWarnings = new Log.Throttle();
+  private final CipherWarmUp warmUp = new CipherWarmUp();
   private Subnets subnets = Subnets.read();
 
   Datagrams(EventLoop loop, Engine engine) {
@@ -80,6 +81,8 @@ final class Datagrams {
     long otherVersion = counters.get(Counter.DROP_VERSION);
     long now = loop.nowNanos();
     engine.onDatagram(from, received, length, now);
+    loop.coalescer().onReceived(length);
+    warmUp.onDatagram(length);
     if (counters.get(Counter.DROP_FORGED) != forged && strangerWarnings.allows(now)) {
       Log.LOG.warn(
           "dropping datagrams from {}: they are sealed with another key, or damaged;"
@@ -95,6 +98,7 @@ final class Datagrams {
 
   /** A datagram that cannot go is lost like any other, and the engine repairs the loss. */
   void send(DatagramChannel channel, InetSocketAddress to, byte[] datagram, int length) {
+    warmUp.onDatagram(length);
     try {
       // The engine may still name a socket whose address has gone.
       if (channel.isOpen()

@@ -80,7 +80,7 @@ final class RunningNode implements Node {
             key,
             sessionId,
             new SplittableRandom(random.nextLong()),
-            (to, datagram, length) -> ((UdpEndpoint) to).send(datagram, length),
+            UdpEndpoint::transmit,
             loop.nowNanos());
     id = engine.id();
     outboxes = new Outboxes(loop, engine, options.retentionBytes());

@@ -7,6 +7,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A remote address, and the socket of ours that talks to it. Those two are its identity. */
 final class UdpEndpoint implements Endpoint {
+  /** A group, with the other processes of this host that share its interface. */
+  record Hellos(UdpEndpoint group) implements Endpoint {
+    void send(byte[] datagram, int length) {
+      group.socket.sendLoopedBack(group.address, datagram, length);
+    }
+
+    @Override
+    public int maxDatagramBytes() {
+      return group.maxDatagramBytes;
+    }
+
+    @Override
+    public @Nullable Endpoint broadcastGroup() {
+      return null;
+    }
+  }
+
   private final UdpSocket socket;
   private final InetSocketAddress address;
   private final int maxDatagramBytes;
@@ -25,8 +42,21 @@ final class UdpEndpoint implements Endpoint {
     hash = address.hashCode();
   }
 
-  void send(byte[] datagram, int length) {
+  static void transmit(Endpoint to, byte[] datagram, int length) {
+    if (to instanceof Hellos hellos) {
+      hellos.send(datagram, length);
+    } else {
+      ((UdpEndpoint) to).send(datagram, length);
+    }
+  }
+
+  private void send(byte[] datagram, int length) {
     socket.send(address, datagram, length);
+  }
+
+  @Override
+  public Endpoint forHellos() {
+    return new Hellos(this);
   }
 
   /** InetAddress.equals ignores the zone, though fe80::1 on two links is two machines. */

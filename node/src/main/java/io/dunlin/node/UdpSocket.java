@@ -83,8 +83,7 @@ final class UdpSocket implements Closeable {
       throws IOException {
     channel.setOption(StandardSocketOptions.IP_MULTICAST_IF, link);
     channel.setOption(StandardSocketOptions.IP_MULTICAST_TTL, 1);
-    // Other processes on this host may share the interface.
-    channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, true);
+    channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, false);
     group =
         new UdpEndpoint(
             this, groupAddress, Subnets.payloadBytes(mtuBytes, groupAddress.getAddress()), null);
@@ -105,7 +104,8 @@ final class UdpSocket implements Closeable {
           group == null
               ? datagrams.subnets().maxDatagramBytes(remote.getAddress())
               : group.maxDatagramBytes();
-      endpoint = new UdpEndpoint(this, remote, maxBytes, group);
+      boolean onThisHost = remote.getAddress().equals(address.getAddress());
+      endpoint = new UdpEndpoint(this, remote, maxBytes, onThisHost ? null : group);
       endpoints.put(remote, endpoint);
     }
     return endpoint;
@@ -118,6 +118,20 @@ final class UdpSocket implements Closeable {
 
   void send(InetSocketAddress to, byte[] datagram, int length) {
     datagrams.send(channel, to, datagram, length);
+  }
+
+  /**
+   * Multicasts to this host too. Only hellos are sent so, because the copy costs a busy publisher
+   * about a tenth of its time; processes that find each other by them go on by unicast.
+   */
+  void sendLoopedBack(InetSocketAddress to, byte[] datagram, int length) {
+    try {
+      channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, true);
+      send(to, datagram, length);
+      channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, false);
+    } catch (IOException e) {
+      Log.LOG.debug("a hello was not sent", e);
+    }
   }
 
   @Override

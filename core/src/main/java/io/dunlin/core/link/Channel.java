@@ -24,7 +24,7 @@ import java.util.List;
  */
 final class Channel {
   private static final long LEAST_ASK_GAP = 5 * MILLI;
-  private static final int MOST_DATAGRAMS_PER_ASK = 32;
+  private static final int MOST_DATAGRAMS_PER_ASK = 128;
 
   /** Where airtime is scarce, an acknowledgement is given time to ride on a hello. */
   private static final long PATIENT_TAIL = Link.LONGEST_ACK_DELAY + 300 * MILLI;
@@ -215,6 +215,7 @@ final class Channel {
       paceTimer.setBy(emitter.nextSendAt());
     }
     room &= !windowIsFull;
+
     if (!room) {
       emitter.onHeldBack(!windowIsFull);
       limitedAt = now;

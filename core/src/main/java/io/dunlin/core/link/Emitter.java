@@ -127,7 +127,10 @@ final class Emitter {
         .write(out);
     out.raw(payload);
     Form form = open ? Form.OPEN : isBroadcast() ? Form.KNOWN : Form.DIRECT;
-    account(sealer.send(to.endpoint(), form, to.soleRecipient()), waiting, now);
+    account(
+        sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient()),
+        waiting,
+        now);
   }
 
   private void account(int bytes, List<Recipient> waiting, long now) {

@@ -15,4 +15,12 @@ public interface Endpoint {
 
   /** The group whose broadcasts should reach this address, or null if there is none. */
   @Nullable Endpoint broadcastGroup();
+
+  /**
+   * Where a group's hellos go. They may reach more nodes than its other broadcasts do, if the
+   * driver gives those nodes no {@link #broadcastGroup}.
+   */
+  default Endpoint forHellos() {
+    return this;
+  }
 }

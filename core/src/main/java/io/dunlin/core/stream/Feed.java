@@ -87,7 +87,10 @@ final class Feed implements Flow {
   @Override
   public void write(WireWriter out, int spaceBytes, List<Link> receivers) {
     long start = next;
-    long end = Math.min(stream.held().runEnd(start), start + spaceBytes - Data.MAX_HEADER_BYTES);
+    long end =
+        Math.min(
+            stream.held().runEnd(start),
+            start + spaceBytes - Data.headerBytes(stream.id(), start, spaceBytes));
     end = Math.min(end, owed.runEnd(start));
     int length = (int) (end - start);
     Data.writeHeader(out, stream.id(), start, length);

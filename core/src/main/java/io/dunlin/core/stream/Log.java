@@ -27,6 +27,7 @@ final class Log implements Publication, Stream.Supply {
   private final long discoveredAt;
   private final Timer wakeUp;
   private int handles;
+
   private long published;
   private long stampMicros;
   private long limit;

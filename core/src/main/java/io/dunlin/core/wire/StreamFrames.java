@@ -22,8 +22,17 @@ public final class StreamFrames {
 
     /** Writes all of a frame but its bytes, so that they can be copied straight in behind it. */
     public static void writeHeader(WireWriter out, StreamId stream, long offset, int length) {
-      int named = 8 + WireWriter.varintBytes(stream.number()) + WireWriter.varintBytes(offset);
-      stream.write(out.u8(FrameType.DATA.code()).varint(named + length)).varint(offset);
+      out.u8(FrameType.DATA.code()).varint(nameBytes(stream, offset) + length);
+      stream.write(out).varint(offset);
+    }
+
+    /** The most that the header takes in a frame of this size. */
+    public static int headerBytes(StreamId stream, long offset, int frameBytes) {
+      return 1 + WireWriter.varintBytes(frameBytes) + nameBytes(stream, offset);
+    }
+
+    private static int nameBytes(StreamId stream, long offset) {
+      return 8 + WireWriter.varintBytes(stream.number()) + WireWriter.varintBytes(offset);
     }
 
     public long end() {
