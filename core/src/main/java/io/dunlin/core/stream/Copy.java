@@ -36,7 +36,10 @@ final class Copy implements Stream.Supply {
   private final Timer asking;
   private final Timer watchdog;
 
-  /** What the parent was last asked for, less what has come since. */
+  /** What the parent was last asked for. */
+  private RangeSet lastWant = new RangeSet();
+
+  /** The same, less what has come since. */
   private RangeSet asked = new RangeSet();
 
   private boolean wanted;
@@ -160,14 +163,17 @@ final class Copy implements Stream.Supply {
     }
     RangeSet unasked = lacking.copy();
     unasked.removeAll(asked);
+    // Bytes that came and were dropped again would seem to the parent to be on their way.
+    afresh |= unasked.firstCommon(lastWant) >= 0;
     boolean changed = !unasked.isEmpty() || asked.size() - lacking.size() >= WORTH_WITHDRAWING;
     Link parent = source.parent();
     if (parent != null && (changed || (afresh && wanted)) && source.isJoined()) {
       long serial = sources.nextWantSerial();
+      lastWant = abridge(lacking);
       parent.send(
-          new Want(stream.id(), stream.priority(), serial, afresh, stream.head(), abridge(lacking)),
-          now);
+          new Want(stream.id(), stream.priority(), serial, afresh, stream.head(), lastWant), now);
       afresh = false;
+      changed = true;
     }
     if (changed || !wanted) {
       asked = lacking;

@@ -70,6 +70,7 @@ abstract class Cursor {
   final void advance(long offset, long received, long acknowledged, long missed) {
     if (offset > this.offset || acknowledged > this.acknowledged) {
       behindSince = NEVER;
+      log.onCursorAdvanced();
     }
     this.offset = Math.max(this.offset, offset);
     this.received = Math.max(this.received, received);

@@ -106,8 +106,12 @@ final class Feed implements Flow {
 
   private void onSent(long start, long end) {
     long first = owed.next(0);
-    owed.remove(start, end);
-    sent.add(start, end);
+    // A broadcast may run past this neighbour's window, and it need not keep that part.
+    for (long at = owed.next(start); at >= 0 && at < end; at = owed.next(at)) {
+      long runEnd = Math.min(end, owed.runEnd(at));
+      owed.remove(at, runEnd);
+      sent.add(at, runEnd);
+    }
     stream.supply().onAdvance(first, Math.max(first, owed.next(0)));
   }
 }

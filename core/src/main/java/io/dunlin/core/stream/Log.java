@@ -33,7 +33,12 @@ final class Log implements Publication, Stream.Supply {
   private long limit;
   private long awaited;
   private long flooded;
+  private long progress;
   private int abandonedAndGone;
+  private int left;
+
+  /** How many of those that left had acknowledged the latest message. */
+  private int leftWithEverything;
 
   Log(Environment environment, Retention retention, StreamInfo info, long now) {
     this.environment = environment;
@@ -75,6 +80,7 @@ final class Log implements Publication, Stream.Supply {
     stream.write(stream.head(), payload, offset, length);
     stampMicros = stamp;
     published++;
+    leftWithEverything = 0;
     retention.onAppend(header.size() + length, sentNanos);
     environment.context().count(Counter.MESSAGES_PUBLISHED);
     if (environment.settings().routing() == Routing.FLOOD) {
@@ -119,6 +125,16 @@ final class Log implements Publication, Stream.Supply {
   @Override
   public long acknowledged() {
     return cursors.stream().mapToLong(Cursor::acknowledged).reduce(published, Math::min);
+  }
+
+  @Override
+  public long progress() {
+    return progress;
+  }
+
+  @Override
+  public int leftEarly() {
+    return left - leftWithEverything;
   }
 
   @Override
@@ -177,10 +193,17 @@ final class Log implements Publication, Stream.Supply {
     return handles == 0 && retainedBytes() == 0 && acknowledged() == published;
   }
 
+  void onCursorAdvanced() {
+    progress++;
+  }
+
   void remove(Cursor cursor, boolean fellSilent) {
     cursors.remove(cursor);
     if (cursor.missedAny() || (fellSilent && cursor.acknowledged() < published)) {
       abandonedAndGone++;
+    } else if (!fellSilent) {
+      left++;
+      leftWithEverything += cursor.acknowledged() == published ? 1 : 0;
     }
   }
 

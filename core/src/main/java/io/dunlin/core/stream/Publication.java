@@ -1,6 +1,10 @@
 package io.dunlin.core.stream;
 
-/** The writing end of one stream: this node's messages on one topic at one priority. */
+/**
+ * The writing end of one stream: this node's messages on one topic at one priority. Each method
+ * that takes a time may set a timer or queue a frame, {@link #hasRoom} and {@link #discovered} too.
+ * An {@code Engine.poll} must follow it before the driver sleeps, or the wake-up may never come.
+ */
 public interface Publication {
   /**
    * Whether the publisher may append now. False while it waits for a subscriber, which can change
@@ -33,6 +37,18 @@ public interface Publication {
 
   /** How many messages every known subscriber has acknowledged. */
   long acknowledged();
+
+  /**
+   * A total that grows whenever a known subscriber reads or acknowledges more, within a message
+   * too. Only its changes have meaning. It is prompt after {@link #requestConfirmation}.
+   */
+  long progress();
+
+  /**
+   * How many subscriptions have been closed, and lack an acknowledgement for some message appended
+   * so far. None of them is also counted in {@link #subscribers} or {@link #abandoned}.
+   */
+  int leftEarly();
 
   /** How many subscribers lost messages: they fell behind retention, or fell silent for as long. */
   int abandoned();
