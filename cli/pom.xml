@@ -66,6 +66,19 @@
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 </configuration>
               </execution>
+              <!-- For the programs that use "dunlin classpath". The command has its own logger. -->
+              <execution>
+                <id>logger</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifact>org.slf4j:slf4j-simple:${slf4j.version}</artifact>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}/lib/logger</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
@@ -25,6 +26,11 @@ final class ClasspathCommand implements Command {
       if (!entry.isEmpty() && !commandOnly.contains(jar)) {
         classpath.add(jar.toString());
       }
+    }
+    // With no logger, SLF4J would swallow the report of a gap.
+    Path logger = jarOf(Main.class).resolveSibling("logger/slf4j-simple.jar");
+    if (Files.exists(logger)) {
+      classpath.add(logger.toString());
     }
     streams.print(classpath.toString());
     return DONE;

@@ -13,6 +13,7 @@ import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * All that this node sends to one neighbour, or to one broadcast group.
@@ -51,6 +52,7 @@ final class Channel {
 
   private final WireWriter source = new WireWriter();
   private final List<Recipient> sourceAudience = new ArrayList<>();
+  private boolean awaitsFlush;
   private long askedAt = LONG_AGO;
   private long askedAtBytes;
   private long limitedAt = LONG_AGO;
@@ -98,12 +100,21 @@ final class Channel {
         sourceAudience.add(recipient);
       }
     }
-    scheduler.flushLater(this);
+    if (!awaitsFlush) {
+      awaitsFlush = true;
+      scheduler.flushLater(this);
+    }
     return source;
   }
 
   int space() {
     return maxPayloadBytes() - source.size();
+  }
+
+  /** Ends a turn of the scheduler. */
+  void flush(long now) {
+    awaitsFlush = false;
+    sendSource(now);
   }
 
   /** Sends the source that is being packed, if any. */
@@ -124,7 +135,7 @@ final class Channel {
     send(ChannelHeader.SOURCE, block, 0, payload, shouldAsk(now), now);
     to.medium().onSourceSent();
 
-    double loss = worstLoss();
+    double loss = worst(generous ? Recipient::loss : Recipient::usualLoss);
     parity.onSource(payload.length, block, loss, generous, now);
     if (block.isFull()) {
       window.needParity(block, Parity.closingRows(block, loss, generous));
@@ -132,7 +143,8 @@ final class Channel {
         scheduler.repairLater(this);
       }
     } else if (parity.canAffordRow(block)) {
-      parityTimer.setBy(now + parity.spacing(loss, worstBurst(), longestRoundTrip()));
+      parityTimer.setBy(
+          now + parity.spacing(loss, worst(Recipient::meanBurst), longestRoundTrip()));
     }
     timeMedium(block.audience(), now);
   }
@@ -353,24 +365,16 @@ final class Channel {
 
   /** On a lossy link, a probe that is itself a repair saves a round trip. */
   private boolean isWorthARow(SentBlock block, List<Recipient> overdue, long now) {
-    return worstLoss() > 0
+    return worst(Recipient::loss) > 0
         && !to.medium().isScarce(now)
         && block.audience().containsAll(overdue)
         && (!block.isCovered() || overdue.get(0).unansweredProbes() == 1);
   }
 
-  private double worstLoss() {
+  private double worst(ToDoubleFunction<Recipient> figure) {
     double worst = 0;
     for (Recipient recipient : waiting) {
-      worst = Math.max(worst, recipient.loss());
-    }
-    return worst;
-  }
-
-  private double worstBurst() {
-    double worst = 1;
-    for (Recipient recipient : waiting) {
-      worst = Math.max(worst, recipient.meanBurst());
+      worst = Math.max(worst, figure.applyAsDouble(recipient));
     }
     return worst;
   }

@@ -45,6 +45,8 @@ final class Congestion {
   private Phase phase = Phase.STARTING;
   private int roundsInPhase;
   private long limitedAt;
+  private long windowBytes;
+  private double pacingBytesPerNano;
 
   private long roundStart;
   private long roundFirstSentAt;
@@ -77,6 +79,7 @@ final class Congestion {
       beginRound(now, now);
       restartIfUnlimited(now);
     }
+    setLimits();
   }
 
   /**
@@ -101,9 +104,23 @@ final class Congestion {
       endRound((double) roundDelivered / elapsed, limitedAt >= roundFirstSentAt, now);
       beginRound(sentAt, now);
     }
+    setLimits();
   }
 
   long windowBytes() {
+    return windowBytes;
+  }
+
+  double pacingBytesPerNano() {
+    return pacingBytesPerNano;
+  }
+
+  private void setLimits() {
+    windowBytes = window();
+    pacingBytesPerNano = pace();
+  }
+
+  private long window() {
     double rate = sendRate();
     double quarterSecond = timedBytesPerNano.getAsDouble() * SECOND / 4;
     double least =
@@ -121,9 +138,9 @@ final class Congestion {
     return (long) Math.min(Math.max(least, window), fits);
   }
 
-  double pacingBytesPerNano() {
+  private double pace() {
     return switch (phase) {
-      case STARTING -> 2.0 * windowBytes() / Math.max(1, delay.least());
+      case STARTING -> 2.0 * windowBytes / Math.max(1, delay.least());
       case PROBING -> 1.25 * sendRate();
       case DRAINING -> Math.min(0.75 * sendRate(), 0.9 * bytesPerNano);
       case CRUISING -> sendRate();
@@ -140,7 +157,7 @@ final class Congestion {
   }
 
   /** The share of datagrams that arrives when we cause no congestion. */
-  private double usualDelivery() {
+  double usualDelivery() {
     return drainSent == 0 ? 1 : Math.max(0.5, Math.min(1, drainDelivered / drainSent));
   }
 
@@ -170,7 +187,11 @@ final class Congestion {
     roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
     switch (phase) {
       case STARTING -> {
-        if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
+        if (limited
+            && roundSent >= (long) START_DATAGRAMS * datagramBytes
+            && roundDelivered < 0.5 * usualDelivery() * roundSent) {
+          enter(Phase.DRAINING, now); // A short queue has overflowed.
+        } else if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
           rateAtLastGrowth = bytesPerNano;
           roundsInPhase = 0;
         } else if (roundsInPhase >= 3 && bytesPerNano > 0) {

@@ -9,7 +9,6 @@ import io.dunlin.core.wire.Ack;
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.SealHeader.Form;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -95,15 +94,15 @@ final class Emitter {
       List<Recipient> audience,
       List<Recipient> waiting,
       long now) {
-    List<Integer> marks = new ArrayList<>();
     if (isBroadcast()) {
       flags |= ChannelHeader.BROADCAST;
+      flags |= audience.size() > ChannelHeader.MAX_AUDIENCE ? ChannelHeader.EVERYONE : 0;
       neighbours.context().count(Counter.BROADCASTS_SENT);
-      if (audience.size() > ChannelHeader.MAX_AUDIENCE) {
-        flags |= ChannelHeader.EVERYONE;
-      } else {
-        audience.forEach(recipient -> marks.add(recipient.link().node().mark()));
-      }
+    }
+    int[] marks =
+        new int[isBroadcast() && (flags & ChannelHeader.EVERYONE) == 0 ? audience.size() : 0];
+    for (int i = 0; i < marks.length; i++) {
+      marks[i] = audience.get(i).link().node().mark();
     }
     if (now == lastSentAt && payload.length >= Medium.TIMED_BYTES) {
       flags |= ChannelHeader.PAIRED;

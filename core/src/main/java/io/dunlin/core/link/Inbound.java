@@ -24,6 +24,8 @@ final class Inbound {
   private final LossMeter meter = new LossMeter();
   private final RangeSet missing = new RangeSet();
   private final TreeMap<Long, Block> blocks = new TreeMap<>();
+  private Block latest = new Block();
+  private long latestStart = -1;
   private long sequence = -1;
   private long arrivedAt = LONG_AGO;
   private long addressedAt = LONG_AGO;
@@ -108,7 +110,11 @@ final class Inbound {
     if (start < floor) {
       return;
     }
-    Block block = blocks.computeIfAbsent(start, unused -> new Block());
+    if (start != latestStart) {
+      latest = blocks.computeIfAbsent(start, unused -> new Block());
+      latestStart = start;
+    }
+    Block block = latest;
     block.extent = Math.max(block.extent, header.blockCount());
     byte[] bytes = symbol.raw(symbol.remaining());
     int index = header.blockCount() - 1;
@@ -118,7 +124,7 @@ final class Inbound {
       sources.add(bytes);
       block.decoder.addSource(index, bytes, sources::add);
     }
-    if (!sources.isEmpty()) {
+    if (!sources.isEmpty() && !missing.isEmpty()) {
       long end = start + block.extent;
       for (long at = missing.next(start); at >= 0 && at < end; at = missing.next(at + 1)) {
         if (block.decoder.has((int) (at - start))) {
@@ -160,6 +166,8 @@ final class Inbound {
   /** Frees the blocks of a sender that has gone. */
   void release() {
     blocks.clear();
+    latest = new Block();
+    latestStart = -1;
     missing.clear();
     missing.add(floor, top);
     due = Due.NOTHING;

@@ -248,8 +248,7 @@ public final class Link {
   void onDatagram(ChannelHeader header, WireReader payload, int bytes, long now) {
     boolean broadcast = header.has(ChannelHeader.BROADCAST);
     NodeId self = neighbours.sealer().self();
-    boolean addressed =
-        !broadcast || header.has(ChannelHeader.EVERYONE) || header.audience().contains(self.mark());
+    boolean addressed = header.addresses(self.mark());
     Inbound inbound = broadcast ? broadcastsIn : unicastsIn;
     int pace = inbound.onHeader(header, addressed, bytes, now);
     if (pace != 0) {

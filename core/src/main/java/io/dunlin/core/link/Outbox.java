@@ -7,7 +7,9 @@ import io.dunlin.core.base.FairQueue;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What waits to go over one link: control frames first, then flows by priority and in turn. */
 final class Outbox {
@@ -22,8 +24,17 @@ final class Outbox {
   private final Timer patience;
   private final Timer turn;
   private long flowsFrom;
+  private @Nullable Way way;
   private int controlBytes;
   private boolean controlIsDue;
+
+  /** The channel that serves an audience, and the part of it that is served. */
+  private record Way(
+      List<Link> audience,
+      long chosenAt,
+      Channel channel,
+      List<Link> receivers,
+      List<Recipient> recipients) {}
 
   Outbox(Neighbours neighbours, Link link) {
     this.neighbours = neighbours;
@@ -118,25 +129,35 @@ final class Outbox {
       flows.poll();
       return true;
     }
-    Group group = link.group();
-    List<Link> receivers =
-        group == null || audience.size() == 1 ? List.of() : group.worthABroadcast(audience, now);
-    Channel channel = link.unicast();
-    List<Recipient> recipients = link.alone();
-    if (group != null && receivers.contains(link)) {
-      channel = group.channel();
-      recipients = receivers.stream().map(Link::broadcastRecipient).toList();
-    } else {
-      receivers = List.of(link);
+    if (way == null || way.chosenAt() != now || !way.audience().equals(audience)) {
+      way = chooseWay(audience, now);
     }
+    Way chosen = way;
+    Channel channel = chosen.channel();
     if (!channel.hasRoom(now)) {
       return false;
     }
-    flow.write(channel.open(recipients, Flow.LEAST_BYTES, now), channel.space(), receivers);
+    flow.write(
+        channel.open(chosen.recipients(), Flow.LEAST_BYTES, now),
+        channel.space(),
+        chosen.receivers());
     if (channel.space() < Flow.LEAST_BYTES) {
       channel.sendSource(now);
     }
     flows.rotate();
     return true;
+  }
+
+  private Way chooseWay(List<Link> audience, long now) {
+    Group group = link.group();
+    if (group != null && audience.size() > 1) {
+      List<Link> receivers = group.worthABroadcast(audience, now);
+      if (receivers.contains(link)) {
+        List<Recipient> recipients = new ArrayList<>(receivers.size());
+        receivers.forEach(receiver -> recipients.add(receiver.broadcastRecipient()));
+        return new Way(audience, now, group.channel(), receivers, recipients);
+      }
+    }
+    return new Way(audience, now, link.unicast(), List.of(link), link.alone());
   }
 }

@@ -59,6 +59,11 @@ final class Recipient {
     return loss;
   }
 
+  /** Its loss, without what our own probing for capacity has added. */
+  double usualLoss() {
+    return Math.min(loss, 1 - congestion.usualDelivery());
+  }
+
   void setLoss(int code) {
     loss = Math.min(code / 255.0, 0.9);
   }

@@ -8,7 +8,7 @@ import java.util.Set;
 /** Decides what leaves next: repairs, then a datagram for each busy link in turn. */
 final class Scheduler {
   private final Set<Channel> toRepair = new LinkedHashSet<>();
-  private final Set<Channel> toFlush = new LinkedHashSet<>();
+  private final List<Channel> toFlush = new ArrayList<>();
   private final Set<Link> busy = new LinkedHashSet<>();
   private final Set<Link> toAcknowledge = new LinkedHashSet<>();
   private final List<Link> turns = new ArrayList<>();
@@ -47,7 +47,7 @@ final class Scheduler {
       }
     }
     if (!toFlush.isEmpty()) {
-      toFlush.forEach(channel -> channel.sendSource(now));
+      toFlush.forEach(channel -> channel.flush(now));
       toFlush.clear();
     }
     if (!toAcknowledge.isEmpty()) {

@@ -14,6 +14,7 @@ import java.util.List;
  * @param blockCount how many of the block's sources this row covers, or had been sent by this one
  * @param audience in a broadcast, the marks of those who should acknowledge it
  */
+@SuppressWarnings("ArrayRecordComponent")
 public record ChannelHeader(
     int flags,
     long sequence,
@@ -22,7 +23,7 @@ public record ChannelHeader(
     long blockStart,
     int blockCount,
     int row,
-    List<Integer> audience,
+    int[] audience,
     List<Ack> acks) {
 
   /** The whole first byte of a datagram outside any channel. */
@@ -58,6 +59,15 @@ public record ChannelHeader(
     return (flags & flag) != 0;
   }
 
+  /** Whether the node with this mark should acknowledge the datagram. */
+  public boolean addresses(int mark) {
+    boolean listed = !has(BROADCAST) || has(EVERYONE);
+    for (int member : audience) {
+      listed |= member == mark;
+    }
+    return listed;
+  }
+
   public static ChannelHeader read(int flags, WireReader in) {
     long sequence = in.offset();
     long top = in.offset();
@@ -80,9 +90,9 @@ public record ChannelHeader(
         || ((flags & 3) != PLAIN && blockCount == 0)) {
       throw new MalformedException("impossible channel header");
     }
-    List<Integer> audience = new ArrayList<>();
-    for (int left = (flags & BROADCAST) == 0 ? 0 : in.count(); left > 0; left--) {
-      audience.add(in.u16());
+    int[] audience = new int[(flags & BROADCAST) == 0 ? 0 : in.count()];
+    for (int i = 0; i < audience.length; i++) {
+      audience[i] = in.u16();
     }
     List<Ack> acks = new ArrayList<>();
     for (int left = in.count(); left > 0; left--) {
@@ -100,7 +110,7 @@ public record ChannelHeader(
       out.varint(top - blockStart).u8(blockCount).u8(row);
     }
     if (has(BROADCAST)) {
-      out.varint(audience.size());
+      out.varint(audience.length);
       for (int mark : audience) {
         out.u16(mark);
       }
