@@ -12,13 +12,8 @@ import io.dunlin.core.wire.SealHeader.Form;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers, addresses and paces one channel's datagrams. */
+/** Numbers and addresses one channel's datagrams. */
 final class Emitter {
-  /** Drivers sleep in whole milliseconds, so the pace allows a burst of this long. */
-  private static final long BURST = 3 * MILLI;
-
-  private static final long LONGEST_CATCH_UP = 100 * MILLI;
-
   static final int AUDIENCE_BYTES = 1 + 2 * ChannelHeader.MAX_AUDIENCE;
 
   /** The two things that a channel can lead to. */
@@ -39,20 +34,13 @@ final class Emitter {
   private final Neighbours neighbours;
   private final Destination to;
   private final RepairWindow window;
-  private final SentLog sent;
-  private boolean mayCatchUp;
-  private long lastSentAt = LONG_AGO;
-  private long pacedUntil = LONG_AGO;
+  private final Flight flight;
 
-  Emitter(Neighbours neighbours, Destination to, RepairWindow window) {
+  Emitter(Neighbours neighbours, Destination to, RepairWindow window, Flight flight) {
     this.neighbours = neighbours;
     this.to = to;
     this.window = window;
-    this.sent = new SentLog(window.top());
-  }
-
-  SentLog sent() {
-    return sent;
+    this.flight = flight;
   }
 
   boolean isBroadcast() {
@@ -68,22 +56,11 @@ final class Emitter {
         - (isBroadcast() ? AUDIENCE_BYTES : 0);
   }
 
-  /** When the pace next allows a datagram. */
-  long nextSendAt() {
-    return pacedUntil - BURST;
-  }
-
-  /** A sender that the pace holds back now may, if it is woken late, make up the lost time. */
-  void onHeldBack(boolean byPace) {
-    mayCatchUp = byPace;
-  }
-
   /**
    * Sends one datagram.
    *
    * @param open whether nodes that do not know us yet should be able to read it
    * @param block the block of a source or a repair row
-   * @param waiting those whose pace it counts against
    */
   void emit(
       int flags,
@@ -92,7 +69,6 @@ final class Emitter {
       int row,
       byte[] payload,
       List<Recipient> audience,
-      List<Recipient> waiting,
       long now) {
     if (isBroadcast()) {
       flags |= ChannelHeader.BROADCAST;
@@ -104,7 +80,7 @@ final class Emitter {
     for (int i = 0; i < marks.length; i++) {
       marks[i] = audience.get(i).link().node().mark();
     }
-    if (now == lastSentAt && payload.length >= Medium.TIMED_BYTES) {
+    if (now == flight.lastSentAt() && payload.length >= Medium.TIMED_BYTES) {
       flags |= ChannelHeader.PAIRED;
     }
     int space = maxPayloadBytes() - payload.length;
@@ -115,7 +91,7 @@ final class Emitter {
     var out = sealer.begin();
     new ChannelHeader(
             flags,
-            sent.nextSequence(),
+            flight.sent().nextSequence(),
             window.top(),
             window.floor(),
             block == null ? 0 : block.start(),
@@ -126,27 +102,8 @@ final class Emitter {
         .write(out);
     out.raw(payload);
     Form form = open ? Form.OPEN : isBroadcast() ? Form.KNOWN : Form.DIRECT;
-    account(
-        sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient()),
-        waiting,
-        now);
-  }
-
-  private void account(int bytes, List<Recipient> waiting, long now) {
-    long neededFrom = sent.nextSequence();
-    double bytesPerNano = Double.POSITIVE_INFINITY;
-    for (Recipient recipient : waiting) {
-      neededFrom = Math.min(neededFrom, recipient.oldestSequenceInFlight());
-      if (recipient.holdsUpOthers(now)) {
-        bytesPerNano = Math.min(bytesPerNano, recipient.congestion().pacingBytesPerNano());
-      }
-    }
-    sent.add(bytes, neededFrom, now);
+    int bytes = sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient());
+    flight.onSent(bytes, now);
     to.medium().onDatagram(isBroadcast(), bytes, now);
-    mayCatchUp &= pacedUntil < now && now - lastSentAt < LONGEST_CATCH_UP;
-    pacedUntil =
-        (mayCatchUp ? pacedUntil : Math.max(pacedUntil, now))
-            + (long) Math.min(bytes / bytesPerNano, 2000.0 * MILLI);
-    lastSentAt = now;
   }
 }

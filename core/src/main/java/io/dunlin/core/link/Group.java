@@ -75,8 +75,8 @@ final class Group implements Emitter.Destination {
   public List<Ack> takeAcks(int spaceBytes, long now) {
     List<Ack> acks = new ArrayList<>();
     for (Link member : members) {
-      if (member.hearsBroadcasts(now)) {
-        spaceBytes = member.takeAcks(Inbound.Due.SOON, spaceBytes, acks, now);
+      if (member.reach().hearsUs(now)) {
+        spaceBytes = member.intake().takeAcks(Inbound.Due.SOON, spaceBytes, acks, now);
       }
     }
     return acks;
@@ -132,7 +132,7 @@ final class Group implements Emitter.Destination {
   List<Link> worthABroadcast(List<Link> audience, long now) {
     List<Link> receivers = new ArrayList<>(audience.size());
     for (Link link : audience) {
-      if (equals(link.group()) && link.takesBroadcasts(now)) {
+      if (link.reach().takesBroadcasts(this, now)) {
         receivers.add(link);
       }
     }
@@ -142,9 +142,9 @@ final class Group implements Emitter.Destination {
       double unicasts = 0;
       for (Link link : receivers) {
         unicasts += 1 / (1 - link.outboundLoss());
-        worst = link.broadcastRecipient().loss() > worst.broadcastRecipient().loss() ? link : worst;
+        worst = link.reach().recipient().loss() > worst.reach().recipient().loss() ? link : worst;
       }
-      if (medium.favoursBroadcast(unicasts, worst.broadcastRecipient().loss())) {
+      if (medium.favoursBroadcast(unicasts, worst.reach().recipient().loss())) {
         return receivers;
       }
       receivers.remove(worst);
@@ -184,15 +184,15 @@ final class Group implements Emitter.Destination {
     Map<Integer, Integer> heard = new LinkedHashMap<>();
     int mostListed = (space - frames.size()) / 3;
     for (Link member : members) {
-      if (now - member.broadcastsIn().arrivedAt() < Liveness.SILENCE && heard.size() < mostListed) {
-        heard.put(member.node().mark(), member.broadcastsIn().meter().lossCode());
+      if (member.reach().isHeard(now) && heard.size() < mostListed) {
+        heard.put(member.node().mark(), member.intake().broadcasts().meter().lossCode());
       }
     }
     channel.sendPlain(frames.raw(new Hello(heard).encode()).toByteArray(), true, now);
     members.stream()
         .filter(Link::isUp)
         .findFirst()
-        .ifPresent(witness -> channel.timeMedium(List.of(witness.broadcastRecipient()), now));
+        .ifPresent(witness -> channel.timeMedium(List.of(witness.reach().recipient()), now));
     helloAt = now;
     helloTimer.set(now + context.jitter(helloGap * 9 / 10, helloGap));
     helloGap = Math.min(2 * helloGap, HELLO_GAP);

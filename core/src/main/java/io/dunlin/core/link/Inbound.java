@@ -58,9 +58,7 @@ final class Inbound {
     return meter;
   }
 
-  long arrivedAt() {
-    return arrivedAt;
-  }
+  
 
   Due due() {
     return due == Due.TO_MEND && missing.isEmpty() ? Due.SOON : due;

@@ -33,7 +33,7 @@ public final class Links {
     Handshakes handshakes = new Handshakes(neighbours);
     reception = new Reception(keys, sealer.self(), neighbours, handshakes, context.counters());
     Dispatcher<Link> frames = neighbours.frames();
-    frames.on(FrameType.HELLO, Hello::read, Link::onHello);
+    frames.on(FrameType.HELLO, Hello::read, (link, hello, now) -> link.reach().onHello(hello, self(), now));
     frames.on(FrameType.RESYNC, (link, body, now) -> neighbours.onResync(link, now));
     frames.on(FrameType.GOODBYE, (link, body, now) -> neighbours.forget(link, now));
   }
@@ -99,7 +99,7 @@ public final class Links {
   public int maxFrameBytes(Collection<Link> receivers) {
     int most = Short.MAX_VALUE;
     for (Link link : receivers) {
-      Group group = link.group();
+      Group group = link.reach().group();
       most = Math.min(most, link.unicast().maxPayloadBytes() - Emitter.AUDIENCE_BYTES);
       most = Math.min(most, group == null ? most : group.channel().maxPayloadBytes());
     }
@@ -137,7 +137,7 @@ public final class Links {
   private void spread(byte[] frame, Collection<Link> receivers, boolean surely, long now) {
     Set<Group> groups = new LinkedHashSet<>();
     for (Link link : receivers) {
-      Group group = link.group();
+      Group group = link.reach().group();
       if (group != null && mayBroadcastTo(link, surely, now)) {
         groups.add(group);
       } else {
@@ -149,10 +149,10 @@ public final class Links {
 
   private static boolean mayBroadcastTo(Link link, boolean surely, long now) {
     if (link.isScarce(now)) {
-      return !link.isDeafToBroadcasts(now);
+      return !link.reach().isDeaf(now);
     }
     return surely
-        ? link.crowd() > SPARSE && link.hearsBroadcastsWell(now)
-        : link.hearsBroadcasts(now);
+        ? link.crowd() > SPARSE && link.reach().hearsUsWell(now)
+        : link.reach().hearsUs(now);
   }
 }

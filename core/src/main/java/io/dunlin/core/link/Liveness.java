@@ -53,7 +53,7 @@ final class Liveness {
 
   /** Whether a hello is overdue, so that the neighbour has probably moved out of range. */
   boolean isDoubted(long now) {
-    return now - heardAt > DOUBT_AFTER && link.isScarce(now) && link.usesBroadcast(now);
+    return now - heardAt > DOUBT_AFTER && link.isScarce(now) && link.reach().carriesHellos(now);
   }
 
   long upAt() {
@@ -102,7 +102,7 @@ final class Liveness {
 
   void onUnanswered(long now) {
     unicastFailed = true;
-    goDown(!link.isScarce(now) || !link.usesBroadcast(now), now);
+    goDown(!link.isScarce(now) || !link.reach().carriesHellos(now), now);
   }
 
   boolean mayRetry(long now) {
@@ -136,7 +136,7 @@ final class Liveness {
     long due = Math.min(heardAt + patience(now), confirmedAt + SILENCE);
     if (now < due) {
       timer.set(due);
-    } else if (watchers == 0 && link.isScarce(now) && link.usesBroadcast(now)) {
+    } else if (watchers == 0 && link.isScarce(now) && link.reach().carriesHellos(now)) {
       goDown(false, now);
     } else {
       link.probe(now);
@@ -146,7 +146,7 @@ final class Liveness {
 
   private long patience(long now) {
     if (watchers == 0) {
-      return link.usesBroadcast(now) ? SILENCE : PROBE_AFTER;
+      return link.reach().carriesHellos(now) ? SILENCE : PROBE_AFTER;
     }
     return now - busyAt > SILENCE || link.isScarce(now) ? PROBE_AFTER : PROBE_BUSY_AFTER;
   }

@@ -145,7 +145,7 @@ final class Neighbours {
       }
     }
     if (carrier == Handshakes.Carrier.BROADCAST) {
-      link.onBroadcastHeardByIt(now);
+      link.reach().onHeardUs(now);
     }
     link.liveness().onProven(now);
   }

@@ -149,12 +149,12 @@ final class Outbox {
   }
 
   private Way chooseWay(List<Link> audience, long now) {
-    Group group = link.group();
+    Group group = link.reach().group();
     if (group != null && audience.size() > 1) {
       List<Link> receivers = group.worthABroadcast(audience, now);
       if (receivers.contains(link)) {
         List<Recipient> recipients = new ArrayList<>(receivers.size());
-        receivers.forEach(receiver -> recipients.add(receiver.broadcastRecipient()));
+        receivers.forEach(receiver -> recipients.add(receiver.reach().recipient()));
         return new Way(audience, now, group.channel(), receivers, recipients);
       }
     }

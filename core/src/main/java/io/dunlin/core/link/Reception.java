@@ -100,7 +100,7 @@ final class Reception {
     WireReader forHandshake =
         new WireReader(contents.array(), contents.position(), open ? contents.remaining() : 0);
     if (verified != null && channel != null) {
-      verified.onDatagram(channel, contents, length, now);
+      verified.intake().onDatagram(channel, contents, length, now);
       if (!open && (verified.isUp() || neighbours.at(from) == null)) {
         return null;
       }

@@ -51,7 +51,7 @@ final class Scheduler {
       toFlush.clear();
     }
     if (!toAcknowledge.isEmpty()) {
-      toAcknowledge.forEach(link -> link.sendUrgentAcks(now));
+      toAcknowledge.forEach(link -> link.intake().sendUrgentAcks(now));
       toAcknowledge.clear();
     }
   }

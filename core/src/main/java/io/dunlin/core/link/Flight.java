@@ -1,0 +1,138 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MILLI;
+
+import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.wire.Ack;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * What one channel has in flight, and whether more may go. A broadcast keeps to the window and pace
+ * of its slowest recipient, unless that one has fallen silent while others answer.
+ */
+final class Flight {
+  /** Drivers sleep in whole milliseconds, so the pace allows a burst of this long. */
+  private static final long BURST = 3 * MILLI;
+
+  private static final long LONGEST_CATCH_UP = 100 * MILLI;
+  private static final double LONGEST_GAP = 2000.0 * MILLI;
+
+  private final SentLog sent;
+  private final Timer wakeUp;
+
+  /** Those who are owed sources, or from whom an answer is awaited. */
+  private final List<Recipient> waiting = new ArrayList<>();
+
+  private long lastSentAt = LONG_AGO;
+  private long pacedUntil = LONG_AGO;
+  private long limitedAt = LONG_AGO;
+  private long answeredAt = LONG_AGO;
+
+  /** A sender that the pace held back may, if it is woken late, make up the lost time. */
+  private boolean mayCatchUp;
+
+  Flight(Context context, long firstSequence) {
+    this.sent = new SentLog(firstSequence);
+    this.wakeUp = context.timer(now -> {}); // The poll that it causes is all it takes.
+  }
+
+  SentLog sent() {
+    return sent;
+  }
+
+  List<Recipient> waiting() {
+    return waiting;
+  }
+
+  long lastSentAt() {
+    return lastSentAt;
+  }
+
+  /** When there was last more to send than was allowed. */
+  long limitedAt() {
+    return limitedAt;
+  }
+
+  /** Starts to wait for a recipient, which needs no source below {@code top}. */
+  void await(Recipient recipient, long top, long now) {
+    if (!waiting.contains(recipient)) {
+      waiting.add(recipient);
+      recipient.onResume(sent, top, now);
+    }
+  }
+
+  /** Takes an acknowledgement, and says whether it is news. */
+  boolean onAck(Recipient recipient, Ack ack, long now) {
+    boolean news = recipient.onAck(ack, sent, now);
+    answeredAt = news ? now : answeredAt;
+    return news;
+  }
+
+  boolean isLeftBehind(Recipient recipient, long now) {
+    return recipient.isSilentSince(answeredAt, now);
+  }
+
+  /** Ask only with something to send: a refusal counts as load. */
+  boolean maySend(long now) {
+    boolean windowIsFull = false;
+    for (Recipient recipient : waiting) {
+      windowIsFull |=
+          recipient.bytesInFlight(sent) >= recipient.congestion().windowBytes()
+              && !isLeftBehind(recipient, now);
+    }
+    boolean early = now < pacedUntil - BURST;
+    if (early) {
+      wakeUp.setBy(pacedUntil - BURST);
+    }
+    if (early || windowIsFull) {
+      mayCatchUp = !windowIsFull;
+      limitedAt = now;
+      waiting.forEach(recipient -> recipient.congestion().onLimited(now));
+    }
+    return !early && !windowIsFull;
+  }
+
+  void onSent(int bytes, long now) {
+    long neededFrom = sent.nextSequence();
+    double bytesPerNano = Double.POSITIVE_INFINITY;
+    for (Recipient recipient : waiting) {
+      neededFrom = Math.min(neededFrom, recipient.oldestSequenceInFlight());
+      if (!isLeftBehind(recipient, now)) {
+        bytesPerNano = Math.min(bytesPerNano, recipient.congestion().pacingBytesPerNano());
+      }
+    }
+    sent.add(bytes, neededFrom, now);
+    mayCatchUp &= pacedUntil < now && now - lastSentAt < LONGEST_CATCH_UP;
+    pacedUntil = mayCatchUp ? pacedUntil : Math.max(pacedUntil, now);
+    pacedUntil += (long) Math.min(bytes / bytesPerNano, LONGEST_GAP);
+    lastSentAt = now;
+  }
+
+  long leastWindowBytes() {
+    long least = Long.MAX_VALUE;
+    for (Recipient recipient : waiting) {
+      least = Math.min(least, recipient.congestion().windowBytes());
+    }
+    return least;
+  }
+
+  long longestRoundTrip() {
+    long longest = 0;
+    for (Recipient recipient : waiting) {
+      longest = Math.max(longest, recipient.link().roundTrip().smoothed());
+    }
+    return longest;
+  }
+
+  double worst(ToDoubleFunction<Recipient> figure) {
+    double worst = 0;
+    for (Recipient recipient : waiting) {
+      worst = Math.max(worst, figure.applyAsDouble(recipient));
+    }
+    return worst;
+  }
+}

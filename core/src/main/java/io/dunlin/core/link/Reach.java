@@ -1,0 +1,121 @@
+package io.dunlin.core.link;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+
+import io.dunlin.core.wire.Ack;
+import io.dunlin.core.wire.LinkFrames.Hello;
+import io.dunlin.core.wire.NodeId;
+import java.util.Collections;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How well broadcasts pass between this node and one neighbour, if they share a group at all. */
+final class Reach {
+  private static final long GIVE_UP_AFTER = 3 * Liveness.SILENCE;
+
+  /** A neighbour that loses more broadcasts than this needs its own copy of a query. */
+  private static final double WELL_HEARD_LOSS = 0.35;
+
+  private final Link link;
+  private final Recipient recipient;
+  private @Nullable Group group;
+  private Map<Integer, Integer> heardByIt = Collections.emptyMap();
+  private long heardUsAt = LONG_AGO;
+  private long heardItAt = LONG_AGO;
+  private long failedAt = LONG_AGO;
+
+  Reach(Link link, Recipient recipient) {
+    this.link = link;
+    this.recipient = recipient;
+  }
+
+  @Nullable Group group() {
+    return group;
+  }
+
+  /** The neighbour, as the group's channel knows it. */
+  Recipient recipient() {
+    return recipient;
+  }
+
+  void enter(Group group) {
+    this.group = group;
+    group.members().add(link);
+  }
+
+  void onHeard(long now) {
+    heardItAt = now;
+    if (group != null) {
+      group.onHeard(now);
+    }
+  }
+
+  void onHeardUs(long now) {
+    heardUsAt = now;
+    link.liveness().onListed(now);
+  }
+
+  void onHello(Hello hello, NodeId self, long now) {
+    heardByIt = hello.heard();
+    Integer loss = heardByIt.get(self.mark());
+    if (loss != null) {
+      recipient.setLoss(loss);
+      onHeardUs(now);
+    }
+  }
+
+  void onAck(Ack ack, long now) {
+    if (group != null && group.channel().onAck(recipient, ack, now)) {
+      onHeardUs(now);
+    }
+  }
+
+  /** Leaves it to unicast for a while, and says whether it goes without some frames. */
+  boolean giveUp(long now) {
+    failedAt = now;
+    return group != null && group.channel().giveUp(recipient, now);
+  }
+
+  boolean isHeard(long now) {
+    return now - heardItAt < Liveness.SILENCE;
+  }
+
+  boolean hasEverHeardUs() {
+    return heardUsAt != LONG_AGO;
+  }
+
+  boolean hearsUs(long now) {
+    return now - heardUsAt < Liveness.SILENCE;
+  }
+
+  boolean hearsUsWell(long now) {
+    return hearsUs(now) && recipient.loss() < WELL_HEARD_LOSS;
+  }
+
+  boolean hearsWell(NodeId other) {
+    Integer loss = heardByIt.get(other.mark());
+    return loss != null && loss < 255 * WELL_HEARD_LOSS;
+  }
+
+  /** Whether it has long gone without hearing our broadcasts, although its link is up. */
+  boolean isDeaf(long now) {
+    return now - Math.max(heardUsAt, link.liveness().upAt()) > GIVE_UP_AFTER;
+  }
+
+  /** Whether hellos can be counted on to show that the link is alive. */
+  boolean carriesHellos(long now) {
+    return group != null
+        && group.hearsAnyone(now)
+        && !isDeaf(now)
+        && now - Math.max(heardItAt, link.liveness().upAt()) < GIVE_UP_AFTER;
+  }
+
+  /** Whether it can be in the audience of a full-sized broadcast to this group. */
+  boolean takesBroadcasts(Group from, long now) {
+    return from.equals(group)
+        && link.isUp()
+        && link.maxDatagramBytes() >= from.maxDatagramBytes()
+        && hearsUs(now)
+        && now - failedAt > Liveness.SILENCE;
+  }
+}
