@@ -1,8 +1,6 @@
 package io.dunlin.core.link;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
-import static io.dunlin.core.base.Nanos.NEVER;
 
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
@@ -13,7 +11,6 @@ import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 
 /**
  * All that this node sends to one neighbour, or to one broadcast group.
@@ -111,7 +108,8 @@ final class Channel {
     }
     byte[] payload = source.toByteArray();
     prober.onSource(now);
-boolean generous = isGenerous(now); boolean widen = now - parity.lastSourceAt() < 20 * MILLI;
+    boolean generous = isGenerous(now);
+    boolean widen = now - parity.lastSourceAt() < 20 * MILLI;
     SentBlock block = window.add(payload, sourceAudience, widen);
     source.clear();
     sourceAudience.clear();
@@ -130,7 +128,9 @@ boolean generous = isGenerous(now); boolean widen = now - parity.lastSourceAt() 
       }
     } else if (parity.canAffordRow(block)) {
       parityTimer.setBy(
-          now + parity.spacing(loss, flight.worst(Recipient::meanBurst), flight.longestRoundTrip()));
+          now
+              + parity.spacing(
+                  loss, flight.worst(Recipient::meanBurst), flight.longestRoundTrip()));
     }
     timeMedium(block.audience(), now);
   }
@@ -202,7 +202,8 @@ boolean generous = isGenerous(now); boolean widen = now - parity.lastSourceAt() 
 
   /** Whether there is capacity to spend on latency. */
   private boolean isGenerous(long now) {
-    return now - flight.limitedAt() > 2 * flight.longestRoundTrip() + 10 * MILLI && !to.medium().isScarce(now);
+    return now - flight.limitedAt() > 2 * flight.longestRoundTrip() + 10 * MILLI
+        && !to.medium().isScarce(now);
   }
 
   private void sendParity(long now) {
@@ -221,7 +222,14 @@ boolean generous = isGenerous(now); boolean widen = now - parity.lastSourceAt() 
 
   private void send(int kind, SentBlock block, int row, byte[] payload, boolean ask, long now) {
     long sequence = flight.sent().nextSequence();
-    emitter.emit(kind | (ask ? ChannelHeader.ACK_NOW : 0), false, block, row, payload, block.audience(), now);
+    emitter.emit(
+        kind | (ask ? ChannelHeader.ACK_NOW : 0),
+        false,
+        block,
+        row,
+        payload,
+        block.audience(),
+        now);
     for (Recipient recipient : block.audience()) {
       if (kind == ChannelHeader.SOURCE) {
         recipient.onSent(sequence, block.end());
@@ -246,7 +254,8 @@ boolean generous = isGenerous(now); boolean widen = now - parity.lastSourceAt() 
       parity.onRow(block);
       sendRow(block, Counter.PARITY_SENT, true, now);
     } else {
-      emitter.emit(ChannelHeader.PLAIN | ChannelHeader.ACK_NOW, false, null, 0, NOTHING, overdue, now);
+      emitter.emit(
+          ChannelHeader.PLAIN | ChannelHeader.ACK_NOW, false, null, 0, NOTHING, overdue, now);
       prober.onAsked(overdue, now);
       prober.arm(now);
     }

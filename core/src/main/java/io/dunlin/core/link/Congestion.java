@@ -4,6 +4,7 @@ import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
 import static io.dunlin.core.base.Nanos.SECOND;
 
+import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -41,7 +42,11 @@ final class Congestion {
   private final double[] recentRates = new double[10];
   private int nextRate;
   private double bytesPerNano;
-  private double rateAtLastGrowth;
+  
+/** The best rate is partly luck, the more so under loss. The third best is this share of it. */
+private double steadyShare = 1;
+
+private double rateAtLastGrowth;
   private Phase phase = Phase.STARTING;
   private int roundsInPhase;
   private long limitedAt;
@@ -143,7 +148,7 @@ final class Congestion {
       case STARTING -> 2.0 * windowBytes / Math.max(1, delay.least());
       case PROBING -> 1.25 * sendRate();
       case DRAINING -> Math.min(0.75 * sendRate(), 0.9 * bytesPerNano);
-      case CRUISING -> sendRate();
+      case CRUISING -> steadyShare * sendRate();
     };
   }
 
@@ -179,10 +184,10 @@ final class Congestion {
     if (limited || rate > bytesPerNano) {
       recentRates[nextRate] = rate;
       nextRate = (nextRate + 1) % recentRates.length;
-      bytesPerNano = 0;
-      for (double recent : recentRates) {
-        bytesPerNano = Math.max(bytesPerNano, recent);
-      }
+      double[] sorted = recentRates.clone();
+Arrays.sort(sorted);
+bytesPerNano = sorted[sorted.length - 1];
+steadyShare = bytesPerNano == 0 ? 1 : Math.max(0.9, sorted[sorted.length - 3] / bytesPerNano);
     }
     roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
     switch (phase) {

@@ -1,8 +1,5 @@
 package io.dunlin.core.link;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
-import static io.dunlin.core.base.Nanos.MILLI;
-
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.coding.BlockCode;
 import io.dunlin.core.wire.Ack;
@@ -102,7 +99,8 @@ final class Emitter {
         .write(out);
     out.raw(payload);
     Form form = open ? Form.OPEN : isBroadcast() ? Form.KNOWN : Form.DIRECT;
-    int bytes = sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient());
+    int bytes =
+        sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient());
     flight.onSent(bytes, now);
     to.medium().onDatagram(isBroadcast(), bytes, now);
   }

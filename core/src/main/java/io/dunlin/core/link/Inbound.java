@@ -58,8 +58,6 @@ final class Inbound {
     return meter;
   }
 
-  
-
   Due due() {
     return due == Due.TO_MEND && missing.isEmpty() ? Due.SOON : due;
   }

@@ -1,24 +1,12 @@
 package io.dunlin.core.link;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
-import static io.dunlin.core.base.Nanos.MILLI;
-import static io.dunlin.core.base.Nanos.NEVER;
-
-import io.dunlin.core.base.Counter;
-import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.Ack;
-import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
-import io.dunlin.core.wire.LinkFrames.Hello;
 import io.dunlin.core.wire.LinkFrames.Introduction;
 import io.dunlin.core.wire.NodeId;
-import io.dunlin.core.wire.WireReader;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One verified neighbour at one address. A frame sent on it arrives at most once and in any order;
@@ -81,7 +69,7 @@ public final class Link {
   /** How many nodes, other than this one, share the medium. */
   public int crowd() {
     Group group = reach.group();
-return group == null ? 1 : group.upMembers();
+    return group == null ? 1 : group.upMembers();
   }
 
   /** How long the neighbour may take to answer a frame. */

@@ -33,7 +33,10 @@ public final class Links {
     Handshakes handshakes = new Handshakes(neighbours);
     reception = new Reception(keys, sealer.self(), neighbours, handshakes, context.counters());
     Dispatcher<Link> frames = neighbours.frames();
-    frames.on(FrameType.HELLO, Hello::read, (link, hello, now) -> link.reach().onHello(hello, self(), now));
+    frames.on(
+        FrameType.HELLO,
+        Hello::read,
+        (link, hello, now) -> link.reach().onHello(hello, self(), now));
     frames.on(FrameType.RESYNC, (link, body, now) -> neighbours.onResync(link, now));
     frames.on(FrameType.GOODBYE, (link, body, now) -> neighbours.forget(link, now));
   }

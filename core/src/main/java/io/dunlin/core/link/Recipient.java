@@ -135,7 +135,9 @@ final class Recipient {
   }
 
   /** Whether it has ignored several probes, since before a time at which someone did answer. */
-boolean isSilentSince(long answeredAt, long now) { return unansweredProbes >= 3 && now - silentSince >= HOLDS_OTHERS && silentSince < answeredAt; }
+  boolean isSilentSince(long answeredAt, long now) {
+    return unansweredProbes >= 3 && now - silentSince >= HOLDS_OTHERS && silentSince < answeredAt;
+  }
 
   /** Whether more probes have failed than the link's loss can explain. */
   boolean isUnresponsive(long now) {
