@@ -56,11 +56,14 @@ final class MiniPeer {
   private final byte[] session;
   private final Consumer<byte[]> network;
   private final List<byte[]> block = new ArrayList<>();
+  private static final int CHANNEL = 7;
+
   private final Map<Long, byte[]> theirSources = new HashMap<>();
   private byte[] theirSession = new byte[16];
   private long counter;
   private long sequence;
   private long top;
+  private long theirChannel;
   private long theirSequence;
   private long theirTop;
   private int receivedBytes;
@@ -130,7 +133,7 @@ final class MiniPeer {
    * A channel header, up to the fields that depend on its flags. The floor is the block's start.
    */
   Out header(int flags) {
-    return out().u8(flags).var(sequence++).var(top).var(block.size());
+    return out().u8(flags).var(CHANNEL).var(sequence++).var(top).var(block.size());
   }
 
   byte[] plain(Out frames) {
@@ -154,7 +157,8 @@ final class MiniPeer {
 
   /** It claims a loss of one in four, so that the neighbour sends parity for it to check. */
   byte[] ack() {
-    Out ack = header(PLAIN).var(1).fixed(theirId() >>> 32, 4).u8(0).var(theirSequence).var(0);
+    Out ack =
+        header(PLAIN).var(1).fixed(theirId() >>> 32, 4).var(theirChannel).var(theirSequence).var(0);
     return ack.fixed(receivedBytes, 4).var(theirTop).var(0).u8(64).u8(16).u8(0).bytes();
   }
 
@@ -201,6 +205,7 @@ final class MiniPeer {
 
   private void onChannel(int flags, ByteBuffer in) {
     int kind = flags & 3;
+    theirChannel = var(in);
     theirSequence = var(in);
     theirTop = var(in);
     long floor = theirTop - var(in);
@@ -231,7 +236,7 @@ final class MiniPeer {
 
   private void onAck(ByteBuffer in) {
     require(in.getInt() == (int) (id() >>> 32), "an ack's tag");
-    take(in, 1); // Which channel.
+    var(in); // Which channel.
     var(in); // Sequence.
     var(in); // Delay.
     take(in, 4); // Bytes.

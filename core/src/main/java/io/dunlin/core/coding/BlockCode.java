@@ -1,5 +1,6 @@
 package io.dunlin.core.coding;
 
+import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.MalformedException;
 import java.util.List;
 
@@ -17,8 +18,8 @@ import java.util.List;
  * recover any k of them. Rows over different prefixes combine too, but without that guarantee.
  */
 public final class BlockCode {
-  public static final int MAX_SOURCES = 64;
-  public static final int MAX_ROWS = 192;
+  public static final int MAX_SOURCES = ChannelHeader.MAX_BLOCK_SOURCES;
+  public static final int MAX_ROWS = ChannelHeader.MAX_ROWS;
 
   /** How much longer a repair row is than its longest source. */
   public static final int OVERHEAD_BYTES = 2;

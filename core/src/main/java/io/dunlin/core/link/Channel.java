@@ -17,7 +17,7 @@ import java.util.List;
  *
  * <p>Frames are packed into a source, which leaves at once and is kept in its block. Repair rows
  * follow, as {@link Parity} decides and as acknowledgements call for, until each recipient has
- * everything or has stopped answering. So a frame arrives at most once, in any order, and its loss
+ * everything or has stopped answering. So a frame arrives in any order, rarely twice, and its loss
  * is always followed by a resync.
  */
 final class Channel {
@@ -31,7 +31,7 @@ final class Channel {
   private final Context context;
   private final Scheduler scheduler;
   private final Emitter.Destination to;
-  private final RepairWindow window;
+  private final RepairWindow window = new RepairWindow();
   private final Emitter emitter;
   private final Parity parity = new Parity();
   private final Flight flight;
@@ -45,9 +45,8 @@ final class Channel {
     this.context = neighbours.context();
     this.scheduler = neighbours.scheduler();
     this.to = to;
-    // A neighbour may remember an earlier channel of ours, so numbering must start above it.
-    this.window = new RepairWindow(neighbours.sealer().counter());
-    this.flight = new Flight(context, window.top());
+
+    this.flight = new Flight(context);
     this.emitter = new Emitter(neighbours, to, window, flight);
     this.prober = new Prober(context, to, flight, this::sendProbe);
     this.parityTimer = context.timer(this::sendParity);
@@ -171,11 +170,11 @@ final class Channel {
 
   /** Takes an acknowledgement, and says whether it is news. */
   boolean onAck(Recipient recipient, Ack ack, long now) {
-    if (!flight.onAck(recipient, ack, now)) {
+    if (ack.channel() != emitter.channel() || !flight.onAck(recipient, ack, now)) {
       return false;
     }
     if (ack.pace() != 0) {
-      to.medium().onPace(ack.broadcast(), ack.pace(), now);
+      to.medium().onPace(emitter.isBroadcast(), ack.pace(), now);
     }
     // A row over a whole block serves more receivers, so one that is filling fast is left to fill.
     boolean generous = isGenerous(now);

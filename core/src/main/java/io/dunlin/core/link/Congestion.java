@@ -42,11 +42,11 @@ final class Congestion {
   private final double[] recentRates = new double[10];
   private int nextRate;
   private double bytesPerNano;
-  
-/** The best rate is partly luck, the more so under loss. The third best is this share of it. */
-private double steadyShare = 1;
 
-private double rateAtLastGrowth;
+  /** The best rate is partly luck, the more so under loss. The third best is this share of it. */
+  private double steadyShare = 1;
+
+  private double rateAtLastGrowth;
   private Phase phase = Phase.STARTING;
   private int roundsInPhase;
   private long limitedAt;
@@ -185,9 +185,9 @@ private double rateAtLastGrowth;
       recentRates[nextRate] = rate;
       nextRate = (nextRate + 1) % recentRates.length;
       double[] sorted = recentRates.clone();
-Arrays.sort(sorted);
-bytesPerNano = sorted[sorted.length - 1];
-steadyShare = bytesPerNano == 0 ? 1 : Math.max(0.9, sorted[sorted.length - 3] / bytesPerNano);
+      Arrays.sort(sorted);
+      bytesPerNano = sorted[sorted.length - 1];
+      steadyShare = bytesPerNano == 0 ? 1 : Math.max(0.9, sorted[sorted.length - 3] / bytesPerNano);
     }
     roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
     switch (phase) {

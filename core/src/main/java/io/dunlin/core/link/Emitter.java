@@ -32,12 +32,18 @@ final class Emitter {
   private final Destination to;
   private final RepairWindow window;
   private final Flight flight;
+  private final int channel;
 
   Emitter(Neighbours neighbours, Destination to, RepairWindow window, Flight flight) {
     this.neighbours = neighbours;
     this.to = to;
     this.window = window;
     this.flight = flight;
+    this.channel = neighbours.sealer().nextChannelNumber();
+  }
+
+  int channel() {
+    return channel;
   }
 
   boolean isBroadcast() {
@@ -88,6 +94,7 @@ final class Emitter {
     var out = sealer.begin();
     new ChannelHeader(
             flags,
+            channel,
             flight.sent().nextSequence(),
             window.top(),
             window.floor(),

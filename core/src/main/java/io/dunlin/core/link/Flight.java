@@ -21,7 +21,7 @@ final class Flight {
   private static final long LONGEST_CATCH_UP = 100 * MILLI;
   private static final double LONGEST_GAP = 2000.0 * MILLI;
 
-  private final SentLog sent;
+  private final SentLog sent = new SentLog();
   private final Timer wakeUp;
 
   /** Those who are owed sources, or from whom an answer is awaited. */
@@ -35,8 +35,7 @@ final class Flight {
   /** A sender that the pace held back may, if it is woken late, make up the lost time. */
   private boolean mayCatchUp;
 
-  Flight(Context context, long firstSequence) {
-    this.sent = new SentLog(firstSequence);
+  Flight(Context context) {
     this.wakeUp = context.timer(now -> {}); // The poll that it causes is all it takes.
   }
 

@@ -38,6 +38,7 @@ final class Group implements Emitter.Destination {
   private long helloGap = FIRST_HELLO_GAP;
   private long heardAt = LONG_AGO;
   private final int maxDatagramBytes;
+  private int unrepairedLimit;
   private int upMembers;
   private long helloAt = LONG_AGO;
 
@@ -153,8 +154,9 @@ final class Group implements Emitter.Destination {
   }
 
   /** Queues a frame for one broadcast, which nothing will repair. */
-  void addUnrepaired(byte[] frame, long now) {
-    if (unrepaired.size() + frame.length > channel.maxPayloadBytes()) {
+  void addUnrepaired(byte[] frame, int mostBytes, long now) {
+    unrepairedLimit = Math.min(unrepaired.size() == 0 ? mostBytes : unrepairedLimit, mostBytes);
+    if (unrepaired.size() + frame.length > unrepairedLimit) {
       sendUnrepaired(now);
     }
     unrepaired.raw(frame);

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handshakes {
   private static final int MAX_PENDING = 512;
+  private static final int MAX_ADDRESSES = 8;
   private static final int MAX_TRIES = 6;
   private static final long FIRST_RETRY = 40 * MILLI;
 
@@ -115,9 +116,16 @@ final class Handshakes {
   }
 
   private Pending pending(Suitor suitor) {
-    if (pending.size() == MAX_PENDING && !pending.containsKey(suitor)) {
-      pending.values().iterator().next().end();
-      context.count(Counter.DROP_OVERFLOW);
+    if (!pending.containsKey(suitor)) {
+      // One recording, replayed from many addresses, must crowd out only itself.
+      List<Pending> rivals =
+          pending.values().stream().filter(it -> it.suitor.node().equals(suitor.node())).toList();
+      if (rivals.size() == MAX_ADDRESSES) {
+        rivals.get(0).end();
+      } else if (pending.size() == MAX_PENDING) {
+        pending.values().iterator().next().end();
+        context.count(Counter.DROP_OVERFLOW);
+      }
     }
     return pending.computeIfAbsent(suitor, Pending::new);
   }

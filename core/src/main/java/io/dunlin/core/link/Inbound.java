@@ -20,7 +20,7 @@ final class Inbound {
 
   private static final int MAX_REPORTED_RANGES = 48;
 
-  private final boolean broadcast;
+  private final int channel;
   private final LossMeter meter = new LossMeter();
   private final RangeSet missing = new RangeSet();
   private final TreeMap<Long, Block> blocks = new TreeMap<>();
@@ -50,8 +50,12 @@ final class Inbound {
     int extent;
   }
 
-  Inbound(boolean broadcast) {
-    this.broadcast = broadcast;
+  Inbound(int channel) {
+    this.channel = channel;
+  }
+
+  int channel() {
+    return channel;
   }
 
   LossMeter meter() {
@@ -143,7 +147,7 @@ final class Inbound {
     int burst = (int) Math.min(255, 16 * meter.meanBurst());
     return new Ack(
         senderTag,
-        broadcast,
+        channel,
         sequence,
         (now - arrivedAt) / MICRO,
         receivedBytes,

@@ -23,9 +23,7 @@ final class Intake {
 
   private final Neighbours neighbours;
   private final Link link;
-  private final Inbound unicasts = new Inbound(false);
-  private final Inbound broadcasts = new Inbound(true);
-  private final List<Inbound> both = List.of(unicasts, broadcasts);
+  private final Inbound[] both = {new Inbound(-1), new Inbound(-1)};
   private final Timer ackTimer;
   private final Timer mendTimer;
 
@@ -37,18 +35,22 @@ final class Intake {
   }
 
   Inbound unicasts() {
-    return unicasts;
+    return both[0];
   }
 
   Inbound broadcasts() {
-    return broadcasts;
+    return both[1];
   }
 
   void onDatagram(ChannelHeader header, WireReader payload, int bytes, long now) {
     boolean broadcast = header.has(ChannelHeader.BROADCAST);
     NodeId self = neighbours.sealer().self();
     boolean addressed = header.addresses(self.mark());
-    Inbound inbound = broadcast ? broadcasts : unicasts;
+    int slot = broadcast ? 1 : 0;
+    if (both[slot].channel() != header.channel()) {
+      both[slot] = new Inbound(header.channel()); // The neighbour sees us at another address now.
+    }
+    Inbound inbound = both[slot];
     int pace = inbound.onHeader(header, addressed, bytes, now);
     if (pace != 0) {
       link.medium().onPace(broadcast, pace, now);
@@ -103,7 +105,8 @@ final class Intake {
 
   /** Frees what is held for a neighbour that has gone. */
   void release() {
-    both.forEach(Inbound::release);
+    unicasts().release();
+    broadcasts().release();
     ackTimer.cancel();
     mendTimer.cancel();
   }
@@ -122,12 +125,12 @@ final class Intake {
   }
 
   private boolean owesAck(Due least) {
-    return unicasts.due().compareTo(least) >= 0 || broadcasts.due().compareTo(least) >= 0;
+    return unicasts().due().compareTo(least) >= 0 || broadcasts().due().compareTo(least) >= 0;
   }
 
   private void sendAcks(Due least, long now) {
     // Each channel's acknowledgement fits a datagram of its own.
-    for (int datagrams = 0; datagrams < both.size() && owesAck(least); datagrams++) {
+    for (int datagrams = 0; datagrams < both.length && owesAck(least); datagrams++) {
       link.unicast().sendPlain(NO_FRAMES, false, now);
     }
   }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One verified neighbour at one address. A frame sent on it arrives at most once and in any order;
+ * One verified neighbour at one address. A frame sent on it arrives in any order and rarely twice;
  * if it may not have arrived, both ends hear {@link LinkListener#onResync}.
  */
 public final class Link {
@@ -181,9 +181,10 @@ public final class Link {
     return (prefersBroadcastFigures() ? reach.recipient() : unicastRecipient).loss();
   }
 
-  void enter(Group group) {
+  void enter(Group group, long now) {
     medium = group.medium();
     reach.enter(group);
+    tellGroup(now);
   }
 
   void probe(long now) {
@@ -191,10 +192,10 @@ public final class Link {
   }
 
   void onAck(Ack ack, long now) {
-    if (ack.broadcast()) {
-      reach.onAck(ack, now);
-    } else if (unicast.onAck(unicastRecipient, ack, now)) {
+    if (unicast.onAck(unicastRecipient, ack, now)) {
       liveness.onProven(now);
+    } else {
+      reach.onAck(ack, now);
     }
   }
 
@@ -246,7 +247,7 @@ public final class Link {
     } else if (!outbox.add(frame, mayWait, now)) {
       // The link is hopelessly behind, and all that is queued will be asked for again.
       outbox.dropControl();
-      outbox.add(FrameType.RESYNC.empty(), false, now);
+      neighbours.context().timer(this::resync).setSoon();
     }
   }
 

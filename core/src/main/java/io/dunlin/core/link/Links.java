@@ -147,7 +147,7 @@ public final class Links {
         link.send(frame, now);
       }
     }
-    groups.forEach(group -> group.addUnrepaired(frame, now));
+    groups.forEach(group -> group.addUnrepaired(frame, maxFrameBytes(receivers), now));
   }
 
   private static boolean mayBroadcastTo(Link link, boolean surely, long now) {

@@ -54,7 +54,14 @@ final class Medium {
   }
 
   void onPace(boolean byBroadcast, int code, long now) {
-    pace(byBroadcast).add(StrictMath.pow(2, code / 8.0), now);
+    Pace pace = pace(byBroadcast);
+    double before = pace.nanosPerByte;
+    pace.add(StrictMath.pow(2, code / 8.0), now);
+    if (pace.nanosPerByte < before / 4) {
+      // The load so far was priced by a pair that a stalled host had stretched.
+      busyNanos = 0;
+      lastLoad = 0;
+    }
   }
 
   void onSourceSent() {
@@ -128,7 +135,7 @@ final class Medium {
 
   private void roll(long now) {
     if (now - periodStart >= LOAD_PERIOD) {
-      lastLoad = (lastLoad + busyNanos / (now - periodStart)) / 2;
+      lastLoad = (lastLoad + Math.min(1, busyNanos / (now - periodStart))) / 2;
       busyNanos = 0;
       periodStart = now;
     }

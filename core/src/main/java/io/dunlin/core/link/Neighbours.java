@@ -85,7 +85,7 @@ final class Neighbours {
       groups.put(address, group);
       for (Link link : links.values()) {
         if (address.equals(link.endpoint().broadcastGroup())) {
-          link.enter(group);
+          link.enter(group, now);
         }
       }
     }
@@ -141,7 +141,7 @@ final class Neighbours {
       links.put(from, link);
       Group group = groupOf(from);
       if (group != null) {
-        link.enter(group);
+        link.enter(group, now);
       }
     }
     if (carrier == Handshakes.Carrier.BROADCAST) {

@@ -166,12 +166,15 @@ final class Recipient {
     long elapsed = now - sentAt;
     long held = ack.delayMicros() * MICRO;
     // A clock's drift over a long wait could pass for a round trip of nothing.
-    long roundTrip = held < 10 * (elapsed - held) ? elapsed - held : link.roundTrip().smoothed();
+    long roundTrip = held < elapsed / 11 * 10 ? elapsed - held : link.roundTrip().smoothed();
     link.roundTrip().add(roundTrip);
     if (totalBytes > flightStartBytes) {
       long sentBytes = totalBytes - flightStartBytes;
-      double arrived = Integer.toUnsignedLong(ack.receivedBytes() - receivedBytes);
-      double share = ackedSequence < 0 ? 1 - loss : arrived / (totalBytes - ackedTotalBytes);
+      // Late arrivals can push this a little over 1. A receiver that has started afresh makes it
+      // wild.
+      double share =
+          (double) (ack.receivedBytes() - receivedBytes) / (totalBytes - ackedTotalBytes);
+      share = ackedSequence < 0 || share < 0 || share > 2 ? 1 - loss : share;
       congestion.onAck(sentBytes, (long) (sentBytes * share), sentAt, roundTrip, now);
       flightStartBytes = totalBytes;
       flightStartSequence = ack.sequence();

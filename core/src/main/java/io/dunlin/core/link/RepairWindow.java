@@ -20,10 +20,6 @@ final class RepairWindow {
   private long bytes;
   private boolean rowsMayBeDue;
 
-  RepairWindow(long firstSource) {
-    top = firstSource;
-  }
-
   long top() {
     return top;
   }
@@ -69,7 +65,9 @@ final class RepairWindow {
     RangeSet missing = ack.missing();
     if (!missing.isEmpty()) {
       for (SentBlock block : blocks) {
-        long first = missing.next(Math.max(block.start(), recipient.settledTop()));
+        // A receiver that has lost its state lacks sources that it once had, and needs rows for
+        // them.
+        long first = block.end() > recipient.settledTop() ? missing.next(block.start()) : -1;
         if (first >= 0 && first < block.end() && block.audience().contains(recipient)) {
           settled = Math.min(settled, first);
           int lacking = 0;

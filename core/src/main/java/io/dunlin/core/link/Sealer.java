@@ -22,6 +22,7 @@ final class Sealer {
   private final WireWriter plaintext = new WireWriter();
   private final WireWriter datagram = new WireWriter();
   private long counter;
+  private int channels;
 
   Sealer(MeshKeys keys, byte[] sessionId, Transmitter transmitter, Counters counters) {
     this.keys = keys;
@@ -34,9 +35,8 @@ final class Sealer {
     return cipher.node();
   }
 
-  /** Above every number that any channel of this session has used. */
-  long counter() {
-    return counter;
+  int nextChannelNumber() {
+    return channels++;
   }
 
   /** Starts a datagram, and returns where to write what it holds. */

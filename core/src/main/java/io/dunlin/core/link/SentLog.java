@@ -10,11 +10,6 @@ final class SentLog {
   private long next;
   private long total;
 
-  SentLog(long firstSequence) {
-    first = firstSequence;
-    next = firstSequence;
-  }
-
   long nextSequence() {
     return next;
   }

@@ -6,7 +6,7 @@ import io.dunlin.core.base.RangeSet;
  * A receiver's report on one channel.
  *
  * @param senderTag the node whose channel this is about
- * @param broadcast whether it is that node's broadcast channel
+ * @param channel which of its channels
  * @param sequence the highest datagram received
  * @param delayMicros how long ago that arrived
  * @param receivedBytes all bytes received on the channel, modulo 2^32
@@ -18,7 +18,7 @@ import io.dunlin.core.base.RangeSet;
  */
 public record Ack(
     int senderTag,
-    boolean broadcast,
+    int channel,
     long sequence,
     long delayMicros,
     int receivedBytes,
@@ -31,7 +31,7 @@ public record Ack(
   static Ack read(WireReader in) {
     return new Ack(
         in.i32(),
-        in.u8() != 0,
+        in.varint(Integer.MAX_VALUE),
         in.offset(),
         in.offset(),
         in.i32(),
@@ -43,7 +43,7 @@ public record Ack(
   }
 
   void write(WireWriter out) {
-    out.i32(senderTag).u8(broadcast ? 1 : 0).varint(sequence).varint(delayMicros);
+    out.i32(senderTag).varint(channel).varint(sequence).varint(delayMicros);
     out.i32(receivedBytes).varint(top);
     Ranges.write(out, missing);
     out.u8(loss).u8(burst).u8(pace);

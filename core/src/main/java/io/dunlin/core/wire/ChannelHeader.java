@@ -7,6 +7,7 @@ import java.util.List;
  * What a sealed datagram starts with, unless it is a handshake. A channel is all that one node
  * sends to one neighbour, or to one broadcast group.
  *
+ * @param channel tells the channels of one session apart, since addresses can change
  * @param sequence rises with every datagram of the channel
  * @param top how many sources the channel has sent, this one included
  * @param floor the first source that the sender still repairs
@@ -17,6 +18,7 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent")
 public record ChannelHeader(
     int flags,
+    int channel,
     long sequence,
     long top,
     long floor,
@@ -45,11 +47,13 @@ public record ChannelHeader(
   /** In a broadcast, stands for an audience too long to list. */
   public static final int EVERYONE = 1 << 5;
 
+  public static final int MAX_BLOCK_SOURCES = 64;
+  public static final int MAX_ROWS = 192;
   public static final int MAX_AUDIENCE = 8;
   public static final int MAX_UNSETTLED_SOURCES = 8192;
 
   /** The most that a header with no audience and no acknowledgements takes. */
-  public static final int MAX_BYTES = 24;
+  public static final int MAX_BYTES = 27;
 
   public int kind() {
     return flags & 3;
@@ -69,6 +73,7 @@ public record ChannelHeader(
   }
 
   public static ChannelHeader read(int flags, WireReader in) {
+    int channel = in.varint(Integer.MAX_VALUE);
     long sequence = in.offset();
     long top = in.offset();
     long floor = top - in.varint(MAX_UNSETTLED_SOURCES);
@@ -84,6 +89,8 @@ public record ChannelHeader(
       row = in.u8();
     }
     if ((flags & 3) == HANDSHAKE
+        || blockCount > MAX_BLOCK_SOURCES
+        || row >= MAX_ROWS
         || floor < 0
         || blockStart < floor
         || blockStart + blockCount > top
@@ -99,11 +106,11 @@ public record ChannelHeader(
       acks.add(Ack.read(in));
     }
     return new ChannelHeader(
-        flags, sequence, top, floor, blockStart, blockCount, row, audience, acks);
+        flags, channel, sequence, top, floor, blockStart, blockCount, row, audience, acks);
   }
 
   public void write(WireWriter out) {
-    out.u8(flags).varint(sequence).varint(top).varint(top - floor);
+    out.u8(flags).varint(channel).varint(sequence).varint(top).varint(top - floor);
     if (kind() == SOURCE) {
       out.u8(blockCount);
     } else if (kind() == REPAIR) {
