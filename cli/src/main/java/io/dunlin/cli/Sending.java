@@ -23,6 +23,7 @@ final class Sending {
   private volatile boolean searching = true;
   private volatile boolean inputEnded;
   private volatile int abandoned;
+  private volatile int leftEarly;
   private volatile @Nullable String inputFault;
 
   Sending(Publisher publisher, Streams streams, long ttlMillis) {
@@ -60,6 +61,7 @@ final class Sending {
     FlushResult result = publisher.flush(FOREVER);
     requireRunning(!result.timedOut());
     abandoned = result.abandoned();
+    leftEarly = result.leftEarly();
   }
 
   /** Bad input ends the sending, but the lines before it are still seen through. */
@@ -88,6 +90,9 @@ final class Sending {
 
   int report() {
     streams.note("sent " + count(sent.get(), "message"));
+    if (leftEarly > 0) {
+      streams.note(count(leftEarly, "subscriber") + " left before reading everything");
+    }
     if (abandoned > 0) {
       streams.note(
           "gave up on "

@@ -1,9 +1,7 @@
 package io.dunlin.node;
 
 import io.dunlin.core.Engine;
-import io.dunlin.core.base.Counter;
 import io.dunlin.core.stream.Publication;
-import java.time.Duration;
 import java.util.List;
 
 /** A clean exit, run on the loop: deliver what was published, say goodbye, stop. */
@@ -15,17 +13,13 @@ final class Departure {
   private final EventLoop loop;
   private final Engine engine;
   private final List<Outbox> outboxes;
-  private final long retentionNanos;
-  private long received = -1;
-  private long receivedAtNanos;
-  private long sentBytes = -1;
-  private long sentAtNanos;
+  private long progress = -1;
+  private long progressAtNanos;
 
-  Departure(EventLoop loop, Engine engine, List<Outbox> outboxes, Duration retention) {
+  Departure(EventLoop loop, Engine engine, List<Outbox> outboxes) {
     this.loop = loop;
     this.engine = engine;
     this.outboxes = outboxes;
-    retentionNanos = retention.toNanos();
   }
 
   void begin() {
@@ -58,26 +52,16 @@ final class Departure {
         });
   }
 
-  /**
-   * The count of messages received stands still during one huge message, or while one of several
-   * subscribers is away, so bytes sent are progress too. They may be relayed for others, so they
-   * count for no longer than the retention.
-   */
   private boolean isAdvancing(long now) {
-    long receivedNow = 0;
+    long progressNow = 0;
     for (Outbox outbox : outboxes) {
-      receivedNow += outbox.publication().received();
+      progressNow += outbox.publication().progress();
     }
-    if (receivedNow != received) {
-      received = receivedNow;
-      receivedAtNanos = now;
+    if (progressNow != progress) {
+      progress = progressNow;
+      progressAtNanos = now;
     }
-    long sentNow = engine.counters().get(Counter.STREAM_BYTES_SENT);
-    if (sentNow != sentBytes && now - receivedAtNanos < retentionNanos) {
-      sentBytes = sentNow;
-      sentAtNanos = now;
-    }
-    return now - Math.max(receivedAtNanos, sentAtNanos) < PATIENCE_NANOS;
+    return now - progressAtNanos < PATIENCE_NANOS;
   }
 
   private void warnOfUndelivered() {

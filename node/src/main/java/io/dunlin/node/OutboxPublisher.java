@@ -162,7 +162,11 @@ final class OutboxPublisher implements Publisher {
       long unacknowledged = Math.max(0, target - publication.acknowledged());
       subscribers = Math.max(subscribers, publication.subscribers());
       return new FlushResult(
-          subscribers, unacknowledged, publication.abandoned(), unacknowledged > 0);
+          subscribers,
+          unacknowledged,
+          publication.abandoned(),
+          publication.leftEarly(),
+          unacknowledged > 0);
     }
   }
 }

@@ -200,7 +200,7 @@ final class RunningNode implements Node {
       subscriber.shut();
       subscriber.unsubscribe();
     }
-    new Departure(loop, engine, List.copyOf(outboxes.shut()), options.retention()).begin();
+    new Departure(loop, engine, List.copyOf(outboxes.shut())).begin();
   }
 
   @Override

@@ -129,9 +129,9 @@ class MessagingTest extends TestMesh {
     publisher.publish("one");
     next(subscriber);
 
-    assertThat(publisher.flush(BRIEFLY)).isEqualTo(new FlushResult(1, 1, 0, true));
+    assertThat(publisher.flush(BRIEFLY)).isEqualTo(new FlushResult(1, 1, 0, 0, true));
     subscriber.acknowledge();
-    assertThat(publisher.flush(PATIENCE)).isEqualTo(new FlushResult(1, 0, 0, false));
+    assertThat(publisher.flush(PATIENCE)).isEqualTo(new FlushResult(1, 0, 0, 0, false));
   }
 
   @Test

@@ -112,6 +112,10 @@ final class Congestion {
     setLimits();
   }
 
+  long leastDelay() {
+    return delay.least();
+  }
+
   long windowBytes() {
     return windowBytes;
   }

@@ -122,6 +122,7 @@ final class Neighbours {
       long roundTrip,
       Handshakes.Carrier carrier,
       long now) {
+    boolean moved = false;
     Link link = links.get(from);
     if (link != null && !link.node().equals(cipher.node())) {
       forget(link, now); // Its process has been replaced.
@@ -136,6 +137,8 @@ final class Neighbours {
       if (session == null || !session.node().equals(cipher.node())) {
         session = new Session(cipher, new ReplayWindow(counter));
         sessions.put(cipher.node().tag(), session);
+      } else {
+        moved = true;
       }
       link = new Link(this, from, session, introduction, roundTrip);
       links.put(from, link);
@@ -148,6 +151,9 @@ final class Neighbours {
       link.reach().onHeardUs(now);
     }
     link.liveness().onProven(now);
+    if (moved) {
+      link.resync(now); // It may not know that what it asked for at its old address is void.
+    }
   }
 
   void onUp(Link link, long now) {

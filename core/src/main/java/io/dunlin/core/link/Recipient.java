@@ -143,7 +143,8 @@ final class Recipient {
   boolean isUnresponsive(long now) {
     double failure = Math.max(0.02, 1 - (1 - loss) * (1 - link.inboundLoss()));
     double needed = meanBurst * StrictMath.log(FALSE_ALARM_CHANCE) / StrictMath.log(failure);
-    int most = link.isScarce(now) ? SCARCE_MOST_PROBES : MOST_PROBES;
+    int most =
+        link.isScarce(now) && link.reach().carriesHellos(now) ? SCARCE_MOST_PROBES : MOST_PROBES;
     if (link.liveness().isDoubted(now)) {
       return true;
     }
@@ -188,9 +189,13 @@ final class Recipient {
     return true;
   }
 
-  /** On a contended medium, delay comes in spikes that past round trips do not predict. */
   private long timeout(long now) {
-    return Math.max(link.roundTrip().timeout(), link.isScarce(now) ? SCARCE_LEAST_TIMEOUT : 0);
+    long timeout = link.roundTrip().timeout();
+    // On a contended medium, delay comes in spikes that past round trips do not predict. Elsewhere
+    // a probe costs little, and a window that waits for a lost answer costs a lot.
+    return link.isScarce(now)
+        ? Math.max(timeout, SCARCE_LEAST_TIMEOUT)
+        : Math.min(timeout, 3 * congestion.leastDelay() + HOLDS_OTHERS);
   }
 
   void onSettled(long top) {

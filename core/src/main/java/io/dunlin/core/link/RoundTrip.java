@@ -7,6 +7,8 @@ final class RoundTrip {
   /** Hosts are slow to wake, and drivers time in whole milliseconds. */
   private static final long GRANULARITY = 2 * MILLI;
 
+  private static final long LEAST_OUTLIER = 20 * MILLI;
+
   private long smoothed;
   private long variation;
   private boolean sampled;
@@ -18,6 +20,8 @@ final class RoundTrip {
 
   void add(long sampleNanos) {
     if (sampled) {
+      // One host's pause must not stretch every timeout for long after it.
+      sampleNanos = Math.min(sampleNanos, 4 * smoothed + LEAST_OUTLIER);
       variation += (Math.abs(smoothed - sampleNanos) - variation) / 4;
       smoothed += (sampleNanos - smoothed) / 8;
     } else {
