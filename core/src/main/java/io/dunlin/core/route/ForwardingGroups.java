@@ -6,6 +6,7 @@ import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.Link;
 import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.RouteFrames.Prune;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,16 @@ final class ForwardingGroups {
 
   private final Context context;
   private final RouteListener listener;
-  private final Map<NodeId, Map<Link, Timer>> children = new LinkedHashMap<>();
+  private final Map<NodeId, Map<Link, Place>> children = new LinkedHashMap<>();
+
+  private static final class Place {
+    final Timer expiry;
+    long latestSerial;
+
+    Place(Timer expiry) {
+      this.expiry = expiry;
+    }
+  }
 
   ForwardingGroups(Context context, RouteListener listener) {
     this.context = context;
@@ -30,26 +40,36 @@ final class ForwardingGroups {
     return children.getOrDefault(origin, Collections.emptyMap()).keySet();
   }
 
-  void admit(NodeId origin, Link child, long now) {
-    children
-        .computeIfAbsent(origin, unused -> new LinkedHashMap<>())
-        .computeIfAbsent(child, unused -> context.timer(at -> remove(origin, child, at)))
-        .set(now + LIFETIME);
+  void admit(NodeId origin, Link child, long serial, long now) {
+    Place place =
+        children
+            .computeIfAbsent(origin, unused -> new LinkedHashMap<>())
+            .computeIfAbsent(
+                child, unused -> new Place(context.timer(at -> remove(origin, child, at))));
+    place.latestSerial = Math.max(place.latestSerial, serial);
+    place.expiry.set(now + LIFETIME);
   }
 
   void onJoin(NodeId origin, Link child, long now) {
     if (of(origin).contains(child)) {
-      admit(origin, child, now);
+      admit(origin, child, 0, now);
     } else {
       child.resync(now); // It counts on wants that we have dropped.
     }
   }
 
-  void remove(NodeId origin, Link child, long now) {
-    Map<Link, Timer> group = children.get(origin);
-    Timer expiry = group == null ? null : group.remove(child);
-    if (group != null && expiry != null) {
-      expiry.cancel();
+  void onPrune(Link child, Prune prune, long now) {
+    Place place = children.getOrDefault(prune.origin(), Collections.emptyMap()).get(child);
+    if (place != null && prune.serial() > place.latestSerial) {
+      remove(prune.origin(), child, now);
+    }
+  }
+
+  private void remove(NodeId origin, Link child, long now) {
+    Map<Link, Place> group = children.get(origin);
+    Place place = group == null ? null : group.remove(child);
+    if (group != null && place != null) {
+      place.expiry.cancel();
       if (group.isEmpty()) {
         children.remove(origin);
       }

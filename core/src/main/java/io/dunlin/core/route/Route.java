@@ -9,9 +9,9 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.Link;
 import io.dunlin.core.link.Links;
-import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.NodeId;
-import io.dunlin.core.wire.RouteFrames.Membership;
+import io.dunlin.core.wire.RouteFrames.Join;
+import io.dunlin.core.wire.RouteFrames.Prune;
 import io.dunlin.core.wire.RouteFrames.Query;
 import io.dunlin.core.wire.RouteFrames.Refresh;
 import io.dunlin.core.wire.RouteFrames.Solicit;
@@ -196,14 +196,14 @@ final class Route {
     if (parent != null) {
       parent.unwatch(now);
       if (parent.isUp()) {
-        parent.send(new Membership(FrameType.PRUNE, origin), now);
+        parent.send(new Prune(origin, router.nextSerial()), now);
       }
     }
   }
 
   private void renewJoin(long now) {
     if (parent != null) {
-      parent.sendUnhurried(new Membership(FrameType.JOIN, origin), now);
+      parent.sendUnhurried(new Join(origin), now);
       joinTimer.set(now + ForwardingGroups.JOIN_PERIOD);
     }
   }

@@ -9,6 +9,7 @@ import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.NodeId;
+import io.dunlin.core.wire.RouteFrames.Prune;
 import io.dunlin.core.wire.RouteFrames.Query;
 import io.dunlin.core.wire.RouteFrames.Refresh;
 import io.dunlin.core.wire.RouteFrames.Routed;
@@ -33,6 +34,7 @@ public final class Router implements LinkListener {
   private final Beacon beacon;
   private final ForwardingGroups groups;
   private final Unicast unicast;
+  private long serial;
 
   public Router(Context context, Links links, RouteListener listener) {
     this.context = context;
@@ -47,7 +49,7 @@ public final class Router implements LinkListener {
     frames.on(FrameType.SOLICIT, Solicit::read, this::onSolicit);
     frames.on(FrameType.ROUTED, Routed::read, unicast::onRouted);
     frames.on(FrameType.JOIN, NodeId::read, (link, to, now) -> groups.onJoin(to, link, now));
-    frames.on(FrameType.PRUNE, NodeId::read, (link, to, now) -> groups.remove(to, link, now));
+    frames.on(FrameType.PRUNE, Prune::read, groups::onPrune);
     frames()
         .on(FrameType.REFRESH, Refresh::read, (from, it, now) -> beacon.onRefresh(it.round(), now));
   }
@@ -75,9 +77,14 @@ public final class Router implements LinkListener {
     }
   }
 
+  /** Numbers this node's requests for data and its prunes, which a link may reorder. */
+  public long nextSerial() {
+    return serial++;
+  }
+
   /** Puts a neighbour that asks for an origin's data in that origin's forwarding group. */
-  public void admit(NodeId origin, Link child, long nowNanos) {
-    groups.admit(origin, child, nowNanos);
+  public void admit(NodeId origin, Link child, long serial, long nowNanos) {
+    groups.admit(origin, child, serial, nowNanos);
   }
 
   /** Sends a frame to a node. It may be lost, so repeat it until it is answered. */

@@ -38,12 +38,14 @@ final class Unicast {
   private final Map<NodeId, Trail> trails = new LinkedHashMap<>();
   private final Map<NodeId, Batch> batches = new LinkedHashMap<>();
   private final Timer flushTimer;
+  private final Timer ageing;
 
   Unicast(Context context, NodeId self, Function<NodeId, @Nullable Link> parents) {
     this.context = context;
     this.self = self;
     this.parents = parents;
     this.flushTimer = context.timer(this::flush);
+    this.ageing = context.timer(this::age);
   }
 
   Dispatcher<NodeId> frames() {
@@ -60,10 +62,10 @@ final class Unicast {
   void onRouted(Link from, Routed routed, long now) {
     trails.remove(routed.from());
     trails.put(routed.from(), new Trail(from, now));
-    var oldest = trails.values().iterator();
-    if (now - oldest.next().laidAt() > TRAIL_LIFETIME || trails.size() > MAX_TRAILS) {
-      oldest.remove();
+    if (trails.size() > MAX_TRAILS) {
+      trails.remove(trails.keySet().iterator().next());
     }
+    ageing.setBy(now + TRAIL_LIFETIME);
     if (routed.to().equals(self)) {
       frames.dispatch(routed.from(), new WireReader(routed.frames()), now);
     } else {
@@ -72,6 +74,13 @@ final class Unicast {
           new Routed(routed.to(), routed.from(), hopsLeft, routed.hurried(), routed.frames()),
           from,
           now);
+    }
+  }
+
+  private void age(long now) {
+    trails.values().removeIf(trail -> now - trail.laidAt() >= TRAIL_LIFETIME);
+    if (!trails.isEmpty()) {
+      ageing.set(now + TRAIL_LIFETIME);
     }
   }
 

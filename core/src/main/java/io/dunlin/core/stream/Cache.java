@@ -6,8 +6,8 @@ import java.util.Set;
 
 /**
  * Bounds the memory of all copies of other nodes' streams. Each keeps a window ahead of every
- * reader and child, and a little history for neighbours to repair from. Under pressure the window
- * shrinks; whatever that drops can be wanted again.
+ * reader and child, and a little history for neighbours to repair from. Under pressure the history
+ * goes, and then the window shrinks; whatever that drops can be wanted again.
  */
 final class Cache {
   private static final long LEAST_WINDOW = 4 << 10;
@@ -48,11 +48,18 @@ final class Cache {
 
   private void squeeze() {
     entries.forEach(Entry::trim);
-    while (totalBytes > budgetBytes * 3 / 4 && window > LEAST_WINDOW) {
+    if (isTight()) {
+      entries.forEach(Entry::dropHistory);
+    }
+    while (isTight() && window > LEAST_WINDOW) {
       setWindow(Math.max(LEAST_WINDOW, window / 2));
-      entries.forEach(Entry::trim);
+      entries.forEach(Entry::dropHistory);
     }
     squeezeAbove = Math.max(budgetBytes, totalBytes + budgetBytes / 8);
+  }
+
+  private boolean isTight() {
+    return totalBytes > budgetBytes * 3 / 4;
   }
 
   private void setWindow(long bytes) {
@@ -75,7 +82,7 @@ final class Cache {
     RangeSet demand() {
       RangeSet demand = new RangeSet();
       for (Reader reader : stream.readers()) {
-        demand.add(reader.offset(), limit(reader.offset()));
+        demand.add(reader.offset(), reader.usefulUpTo(limit(reader.offset())));
       }
       for (Feed feed : stream.feeds()) {
         if (!feed.owed().isEmpty()) {
@@ -101,7 +108,7 @@ final class Cache {
     boolean age() {
       keepOnly(headAtAgeing);
       headAtAgeing = stream.head();
-      return stream.held().isEmpty() && stream.readers().isEmpty() && stream.feeds().isEmpty();
+      return stream.held().isEmpty() && demand().isEmpty() && stream.readers().isEmpty();
     }
 
     void close() {
@@ -112,6 +119,10 @@ final class Cache {
 
     private void trim() {
       keepOnly(stream.head() - window / 4);
+    }
+
+    private void dropHistory() {
+      keepOnly(stream.head());
     }
 
     /** Keeps what is in demand, and all from an offset on. */

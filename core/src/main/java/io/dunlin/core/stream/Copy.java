@@ -81,7 +81,8 @@ final class Copy implements Stream.Supply {
       cached.onGrew();
       if (source.parent() == null) {
         pleadBlindly(now);
-      } else if (!watchdog.isSet() && firstHole() >= 0) {
+      } else if ((!watchdog.isSet() || (askedAgain && firstHole() != stuckAt))
+          && firstHole() >= 0) {
         watch(now);
       }
     }
@@ -165,10 +166,13 @@ final class Copy implements Stream.Supply {
     unasked.removeAll(asked);
     // Bytes that came and were dropped again would seem to the parent to be on their way.
     afresh |= unasked.firstCommon(lastWant) >= 0;
-    boolean changed = !unasked.isEmpty() || asked.size() - lacking.size() >= WORTH_WITHDRAWING;
+    boolean changed =
+        !unasked.isEmpty()
+            || asked.size() - lacking.size() >= WORTH_WITHDRAWING
+            || asked.next(0) != lacking.next(0); // A relay serves one window, from the first byte.
     Link parent = source.parent();
     if (parent != null && (changed || (afresh && wanted)) && source.isJoined()) {
-      long serial = sources.nextWantSerial();
+      long serial = environment.router().nextSerial();
       lastWant = abridge(lacking);
       parent.send(
           new Want(stream.id(), stream.priority(), serial, afresh, stream.head(), lastWant), now);

@@ -43,16 +43,16 @@ final class Feed implements Flow {
   }
 
   void onWant(Want want, long now) {
-    if (want.serial() <= serial) {
-      return;
+    if (want.serial() > serial) {
+      serial = want.serial();
+      owed = want.ranges();
+      sent.retainAll(owed);
+      owed.removeAll(sent);
     }
-    serial = want.serial();
-    if (want.afresh()) {
+    if (want.afresh()) { // Even if overtaken, since the later want does not repeat this.
+      owed.addAll(sent);
       sent.clear();
     }
-    owed = want.ranges();
-    sent.retainAll(owed);
-    owed.removeAll(sent);
     wake(now);
   }
 

@@ -44,7 +44,7 @@ final class Follower {
     this.onGone = onGone;
     this.retry = new Retry(environment, this::repeatOffers);
     this.review = environment.context().timer(this::review);
-    this.expiry = environment.context().timer(at -> forget());
+    this.expiry = environment.context().timer(this::onSilence);
     review.set(now + REVIEW_GAP);
   }
 
@@ -53,6 +53,10 @@ final class Follower {
   }
 
   void onHeard(long now) {
+    if (unansweredRetries >= 2) {
+      chased.forEach(cursor -> cursor.offer(now)); // It is back, and may have missed them all.
+      retry.start(now);
+    }
     unansweredRetries = 0;
     expiry.set(now + environment.settings().retentionNanos());
   }
@@ -89,10 +93,13 @@ final class Follower {
       cursor.introduced = true;
       cursor.advance(
           progress.offset(), progress.received(), progress.acknowledged(), progress.missed());
-      if (!cursor.needsChasing()) {
+      if (cursor.ended) {
+        chased.remove(cursor);
+        registration.cursors().remove(progress.stream());
+      } else if (!cursor.needsChasing()) {
         chased.remove(cursor);
       } else if (cursor.offset() > before && cursor.isBelowFloor()) {
-        cursor.offer(0, now);
+        cursor.offer(now);
       }
     }
   }
@@ -102,7 +109,7 @@ final class Follower {
       chased.remove(cursor);
       if (cursor.needsChasing()) {
         chased.add(cursor);
-        cursor.offer(0, now);
+        cursor.offer(now);
       }
     }
     if (!chased.isEmpty() && ++unansweredRetries >= 2) {
@@ -118,13 +125,18 @@ final class Follower {
     for (RemoteRegistration registration : registrations.values()) {
       for (RemoteCursor cursor : registration.remoteCursors()) {
         if (cursor.offset() < cursor.headAtReview && cursor.offset() == cursor.offsetAtReview) {
-          cursor.offer(0, now);
+          cursor.offer(now);
         }
         cursor.headAtReview = cursor.log().stream().head();
         cursor.offsetAtReview = cursor.offset();
       }
     }
     review.set(now + REVIEW_GAP);
+  }
+
+  private void onSilence(long now) {
+    logs.onSubscriberLost(now);
+    forget();
   }
 
   private void forget() {
@@ -158,6 +170,7 @@ final class Follower {
   private final class RemoteCursor extends Cursor {
     final RemoteRegistration registration;
     boolean introduced;
+    boolean ended;
     long headAtReview;
     long offsetAtReview;
 
@@ -174,16 +187,15 @@ final class Follower {
     @Override
     void chase(long now) {
       if (chased.add(this) || log().awaits(this)) {
-        offer(0, now);
+        offer(now);
         retry.start(now);
       }
     }
 
     @Override
     void onLogEnded(long now) {
-      offer(Offer.ENDED, now);
-      chased.remove(this);
-      registration.cursors().remove(log().info().number());
+      ended = true;
+      chase(now);
     }
 
     void introduce(long now) {
@@ -201,17 +213,17 @@ final class Follower {
     }
 
     boolean needsChasing() {
-      return !introduced || isBelowFloor() || isAwaited();
+      return !introduced || ended || isBelowFloor() || isAwaited();
     }
 
-    void offer(int flags, long now) {
+    void offer(long now) {
       StreamInfo info = log().info();
       Offer offer =
           new Offer(
               registration.interest.subscription(),
               info.number(),
               info.priority(),
-              flags | (isAwaited() ? Offer.AWAITED : 0),
+              (ended ? Offer.ENDED : 0) | (isAwaited() ? Offer.AWAITED : 0),
               now / MICRO,
               firstNumber(),
               resume(),

@@ -7,6 +7,7 @@ import io.dunlin.core.wire.SubscriptionFrames.Advert;
 import io.dunlin.core.wire.SubscriptionFrames.Interest;
 import io.dunlin.core.wire.SubscriptionFrames.Noted;
 import io.dunlin.core.wire.SubscriptionFrames.Offer;
+import io.dunlin.core.wire.SubscriptionFrames.Progress;
 import io.dunlin.core.wire.SubscriptionFrames.Unsubscribe;
 import java.util.Arrays;
 import java.util.Collection;
@@ -130,6 +131,9 @@ final class Interests {
         interest.readings.remove(offer.stream());
         reading.reader().close();
       }
+      environment
+          .router()
+          .send(origin, new Progress(offer.subscription(), offer.stream(), 0, 0, 0, 0));
     } else if (reading != null || !offer.topic().isEmpty()) {
       Copy copy = copies.apply(offer.stream());
       copy.stream().setPriority(offer.priority());
@@ -157,6 +161,7 @@ final class Interests {
   void close() {
     held.values().forEach(it -> it.readings.values().forEach(reading -> reading.reader().close()));
     held.clear();
+    unnoted.clear();
     reports.stop();
     retry.cancel();
   }

@@ -19,6 +19,9 @@ final class Logs {
   private static final int MAX_STREAMS = 100_000;
   private static final long BUSY_FOR = 20 * SECOND;
 
+  /** Past this many logs, finished ones are no longer kept for a subscriber that may return. */
+  private static final int MAX_STREAMS_KEPT = MAX_STREAMS / 10;
+
   private final Environment environment;
   private final Map<Integer, Log> byNumber = new LinkedHashMap<>();
   private final Map<String, List<Log>> byTopic = new LinkedHashMap<>();
@@ -26,6 +29,7 @@ final class Logs {
   private final Retention retention;
   private final Timer ageing;
   private int opened;
+  private long keepFinishedUntil;
   private byte @Nullable [] advert;
 
   Logs(Environment environment) {
@@ -86,6 +90,11 @@ final class Logs {
     registration.cursors().clear();
   }
 
+  /** Should it return, only a log can tell it what it has missed, however empty that is by then. */
+  void onSubscriberLost(long now) {
+    keepFinishedUntil = now + Source.REMEMBER;
+  }
+
   private Beacon beacon() {
     return environment.router().beacon();
   }
@@ -104,7 +113,8 @@ final class Logs {
 
   private void age(long now) {
     retention.dropOlderThan(now - environment.settings().retentionNanos(), now);
-    all().stream().filter(Log::isOver).toList().forEach(log -> end(log, now));
+    int surplus = Math.max(0, byNumber.size() - (now < keepFinishedUntil ? MAX_STREAMS_KEPT : 0));
+    all().stream().filter(Log::isOver).limit(surplus).toList().forEach(log -> end(log, now));
     beacon().setBusy(now - retention.appendedAt() < BUSY_FOR, now);
     if (byNumber.isEmpty()) {
       beacon().stop();

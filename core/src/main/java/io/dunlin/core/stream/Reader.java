@@ -59,6 +59,7 @@ final class Reader {
     this.resume = start;
     this.accountedFor = firstNumber;
     stream.addReader(this);
+    reportSkipped(); // Now, since the stream may have ended before the inbox has room.
   }
 
   Stream stream() {
@@ -67,6 +68,12 @@ final class Reader {
 
   long offset() {
     return offset;
+  }
+
+  /** The end of what it can use, given a limit. It will skip a hole that the origin cannot fill. */
+  long usefulUpTo(long limit) {
+    long hole = stream.held().runEnd(offset);
+    return hole < resume.offset() ? Math.min(hole, limit) : limit;
   }
 
   /** How many of the stream's messages are behind it. */
@@ -98,6 +105,7 @@ final class Reader {
   void onFloor(Position floor) {
     if (floor.offset() > resume.offset()) {
       resume = floor;
+      stream.supply().onDemandChanged();
       wake();
     }
   }
@@ -124,7 +132,6 @@ final class Reader {
   /** Delivers about this many bytes, and says whether it could go on. */
   boolean read(int budgetBytes, long now) {
     long from = offset;
-    reportGapUpTo(number);
     boolean more = !closed;
     while (more && offset - from < budgetBytes && subscriber.hasCredit()) {
       more = (partial == null ? beginMessage(now) : continueMessage(partial, now)) || skipDropped();
@@ -194,9 +201,16 @@ final class Reader {
     offset = resume.offset();
     number = resume.number();
     stampMicros = resume.stampMicros();
-    reportGapUpTo(number);
+    reportSkipped();
     stream.supply().onDemandChanged();
     return true;
+  }
+
+  private void reportSkipped() {
+    if (stampMicros < origin.sinceMicros()) {
+      accountedFor = Math.max(accountedFor, number); // None of them was due.
+    }
+    reportGapUpTo(number);
   }
 
   private void reportGapUpTo(long end) {

@@ -22,7 +22,8 @@ final class Source {
   /** Time for gossip to find the last bytes of a publisher that has left. */
   private static final long GRACE = 5 * SECOND;
 
-  private static final long REMEMBER = 3600 * SECOND;
+  /** How long a publisher and a subscriber that have lost each other can still settle up. */
+  static final long REMEMBER = 3600 * SECOND;
 
   private final Sources sources;
   private final Environment environment;

@@ -23,7 +23,6 @@ final class Sources {
   private final Gossip gossip;
   private final Timer upkeep;
   private long agedAt;
-  private long wantSerial;
 
   Sources(Environment environment, Gossip gossip) {
     this.environment = environment;
@@ -38,10 +37,6 @@ final class Sources {
 
   Gossip gossip() {
     return gossip;
-  }
-
-  long nextWantSerial() {
-    return wantSerial++;
   }
 
   Collection<Source> all() {

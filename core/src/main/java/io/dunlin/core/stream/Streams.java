@@ -174,7 +174,7 @@ public final class Streams implements RouteListener, LinkListener {
       stream.setPriority(want.priority());
       copy.learnHead(want.head());
     }
-    environment.router().admit(want.stream().origin(), from, now);
+    environment.router().admit(want.stream().origin(), from, want.serial(), now);
     stream.onWant(from, want, now);
   }
 

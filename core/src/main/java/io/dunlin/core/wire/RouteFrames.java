@@ -70,11 +70,33 @@ public final class RouteFrames {
     }
   }
 
-  /** A {@code JOIN} keeps a place in an origin's forwarding group, and a {@code PRUNE} ends it. */
-  public record Membership(FrameType type, NodeId origin) implements Frame {
+  /** Keeps a place in an origin's forwarding group. */
+  public record Join(NodeId origin) implements Frame {
+    @Override
+    public FrameType type() {
+      return FrameType.JOIN;
+    }
+
     @Override
     public void writeBody(WireWriter out) {
       out.i64(origin.bits());
+    }
+  }
+
+  /** Ends that place, unless a want with a higher serial has overtaken it. */
+  public record Prune(NodeId origin, long serial) implements Frame {
+    public static Prune read(WireReader in) {
+      return new Prune(NodeId.read(in), in.offset());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.PRUNE;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.i64(origin.bits()).varint(serial);
     }
   }
 

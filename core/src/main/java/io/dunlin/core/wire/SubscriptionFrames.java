@@ -83,7 +83,7 @@ public final class SubscriptionFrames {
     /** The publisher is waiting, so progress up to {@code published} is reported promptly. */
     public static final int AWAITED = 1;
 
-    /** The stream is over, and the subscription has read all of it. */
+    /** The stream is over, and the subscription has read all of it. Any progress answers this. */
     public static final int ENDED = 2;
 
     public static Offer read(WireReader in) {

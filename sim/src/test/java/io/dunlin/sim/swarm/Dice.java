@@ -1,0 +1,39 @@
+package io.dunlin.sim.swarm;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The draws that make up a swarm. */
+final class Dice {
+  private final SplittableRandom random;
+
+  Dice(SplittableRandom random) {
+    this.random = random;
+  }
+
+  boolean chance(double probability) {
+    return random.nextDouble() < probability;
+  }
+
+  int between(int least, int most) {
+    return random.nextInt(least, most + 1);
+  }
+
+  double upTo(double most) {
+    return random.nextDouble(most);
+  }
+
+  /** Each order of magnitude is as likely as the next. */
+  int scale(int least, int most) {
+    return (int) (least * Math.pow((double) most / least, random.nextDouble()));
+  }
+
+  Duration millis(int least, int most) {
+    return Duration.ofMillis(scale(least, most));
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}
