@@ -152,7 +152,7 @@ class WireFormatTest {
     assertThat(peer.rowsChecked).isGreaterThan(1);
 
     assertThat(publication.acknowledged()).isZero();
-    pair.send(peer.routed(PROGRESS, peer.out().var(7, 0, stream.bytes().length, 1, 1, 0)));
+    pair.send(peer.routed(PROGRESS, peer.out().var(7, 0, stream.bytes().length, 1, 1, 0, 0)));
     assertThat(publication.acknowledged()).isOne();
     assertThat(pair.count(Counter.DROP_MALFORMED)).isZero();
   }
@@ -175,7 +175,7 @@ class WireFormatTest {
     assertThat(pair.delivered).containsExactly("a/b 0 hello");
     pair.run(5 * SECOND);
     List<ByteBuffer> reports = peer.heard(PROGRESS);
-    assertThat(vars(reports.get(reports.size() - 1), 6)).containsExactly(0, 0, 7, 1, 0, 0);
+    assertThat(vars(reports.get(reports.size() - 1), 7)).containsExactly(0, 0, 7, 1, 0, 0, 0);
     assertThat(pair.count(Counter.DROP_MALFORMED)).isZero();
   }
 
@@ -330,7 +330,7 @@ class WireFormatTest {
       case 13 -> peer.routed(new int[] {21, 49, 53, 54}[small % 4], body.var(small % 9));
       case 14 -> peer.routed(NOTED, body.var(0).u8(small % 2));
       case 15 -> pair.offer(small % 2, small % 3, small);
-      case 16 -> peer.routed(PROGRESS, body.var(7, 0, small, 1, 1, 0));
+      case 16 -> peer.routed(PROGRESS, body.var(7, 0, small, 1, 1, 0, 0));
       default -> pair.record("message " + small);
     };
   }
@@ -388,7 +388,7 @@ class WireFormatTest {
       run(10 * MILLI);
       send(peer.routed(INTEREST, peer.out().var(7, 0).string("a/#")));
       Out want = peer.out().u64(peer.theirId()).var(0, 4, 0).u8(1).var(0, 1, 0, 1 << 20);
-      send(peer.routed(PROGRESS, peer.out().var(7, 0, 0, 0, 0, 0)).add(peer.frame(WANT, want)));
+      send(peer.routed(PROGRESS, peer.out().var(7, 0, 0, 0, 0, 0, 0)).add(peer.frame(WANT, want)));
       return publication;
     }
 

@@ -12,6 +12,7 @@ abstract class Cursor {
   private long offset;
   private long received;
   private long acknowledged;
+  private long turnover;
   private boolean missedAny;
 
   /** Since when it has held up the publisher without moving. */
@@ -69,8 +70,7 @@ abstract class Cursor {
 
   final void advance(long offset, long received, long acknowledged, long missed) {
     if (offset > this.offset || acknowledged > this.acknowledged) {
-      behindSince = NEVER;
-      log.onCursorAdvanced();
+      onAdvanced();
     }
     this.offset = Math.max(this.offset, offset);
     this.received = Math.max(this.received, received);
@@ -78,15 +78,28 @@ abstract class Cursor {
     missedAny |= missed > 0;
   }
 
+  /** A subscriber that is working through other streams' messages first has not stalled. */
+  final void onTurnover(long turnover) {
+    if (turnover > this.turnover) {
+      this.turnover = turnover;
+      onAdvanced();
+    }
+  }
+
   /**
    * Notes that the publisher would like it to move, and returns for how long it has not. The clock
    * starts only now, because a subscriber that keeps up reports seldom.
    */
-  final long waitedFor(long now) {
+  long waitedFor(long now) {
     if (behindSince == NEVER) {
       behindSince = now;
       chase(now);
     }
     return now - behindSince;
+  }
+
+  private void onAdvanced() {
+    behindSince = NEVER;
+    log.onCursorAdvanced();
   }
 }

@@ -93,6 +93,7 @@ final class Follower {
       cursor.introduced = true;
       cursor.advance(
           progress.offset(), progress.received(), progress.acknowledged(), progress.missed());
+      cursor.onTurnover(progress.turnover());
       if (cursor.ended) {
         chased.remove(cursor);
         registration.cursors().remove(progress.stream());

@@ -133,7 +133,7 @@ final class Interests {
       }
       environment
           .router()
-          .send(origin, new Progress(offer.subscription(), offer.stream(), 0, 0, 0, 0));
+          .send(origin, new Progress(offer.subscription(), offer.stream(), 0, 0, 0, 0, 0));
     } else if (reading != null || !offer.topic().isEmpty()) {
       Copy copy = copies.apply(offer.stream());
       copy.stream().setPriority(offer.priority());

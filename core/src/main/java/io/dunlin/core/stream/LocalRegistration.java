@@ -34,6 +34,12 @@ final class LocalRegistration extends Registration {
     }
 
     @Override
+    long waitedFor(long now) {
+      onTurnover(reader.turnover());
+      return super.waitedFor(now);
+    }
+
+    @Override
     void chase(long now) {
       reader.onFloor(log().floor());
     }

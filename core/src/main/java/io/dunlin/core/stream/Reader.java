@@ -89,6 +89,13 @@ final class Reader {
     return missed;
   }
 
+  /**
+   * Grows while this stream's messages wait behind others that the subscriber is working through.
+   */
+  long turnover() {
+    return waitingItsTurn || unacknowledged > 0 ? subscriber.acknowledged() : 0;
+  }
+
   /** Whether it is held up by missing bytes, and not by its subscriber. */
   boolean isStarved() {
     return !waitingItsTurn;

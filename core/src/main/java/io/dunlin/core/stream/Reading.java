@@ -67,7 +67,8 @@ final class Reading implements Reader.Origin {
         reader.offset(),
         reader.received(),
         reader.acknowledged(),
-        reader.missed());
+        reader.missed(),
+        reader.turnover());
   }
 
   @Override

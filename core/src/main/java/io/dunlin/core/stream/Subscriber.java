@@ -23,6 +23,7 @@ final class Subscriber implements Subscription {
   private final ArrayDeque<Run> unacknowledged = new ArrayDeque<>();
   private final Timer filling;
   private long unacknowledgedBytes;
+  private long acknowledged;
   private boolean closed;
 
   /** Consecutive messages in the inbox that came from one reader. */
@@ -64,12 +65,18 @@ final class Subscriber implements Subscription {
     return subscribedAt;
   }
 
+  /** How many messages the application has finished with, over all streams. */
+  long acknowledged() {
+    return acknowledged;
+  }
+
   @Override
   public void acknowledge(int messages, long nowNanos) {
     while (messages > 0 && !closed) {
       Run run = unacknowledged.getFirst();
       int taken = Math.min(messages, run.messages);
       long bytes = run.bytes * taken / run.messages;
+      acknowledged += taken;
       messages -= taken;
       run.messages -= taken;
       run.bytes -= bytes;

@@ -126,14 +126,23 @@ public final class SubscriptionFrames {
    * @param received it has been handed the messages below this number
    * @param acknowledged it has finished with those below this number
    * @param missed how many of them it never got
+   * @param turnover how many messages of any stream it has finished with, or 0 if none of this
+   *     stream's are waiting for it
    */
   public record Progress(
-      long subscription, int stream, long offset, long received, long acknowledged, long missed)
+      long subscription,
+      int stream,
+      long offset,
+      long received,
+      long acknowledged,
+      long missed,
+      long turnover)
       implements Frame {
     public static Progress read(WireReader in) {
       return new Progress(
           in.offset(),
           in.varint(Integer.MAX_VALUE),
+          in.offset(),
           in.offset(),
           in.offset(),
           in.offset(),
@@ -148,7 +157,7 @@ public final class SubscriptionFrames {
     @Override
     public void writeBody(WireWriter out) {
       out.varint(subscription).varint(stream).varint(offset).varint(received);
-      out.varint(acknowledged).varint(missed);
+      out.varint(acknowledged).varint(missed).varint(turnover);
     }
   }
 

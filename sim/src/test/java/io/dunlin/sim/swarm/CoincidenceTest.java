@@ -78,6 +78,19 @@ class CoincidenceTest {
   }
 
   @Test
+  void aSlowSubscriberThatIsBusyWithOtherStreamsHasNotStalled() {
+    sim.defaults().retentionBytes(1 << 20);
+    List<SimNode> nodes = sim.nodes(4);
+    sim.lan(nodes);
+    load.subscribe(nodes.get(0), "#").pace(ofMillis(100));
+    load.subscribe(nodes.get(3), "#");
+    for (int i = 0; i < 3; i++) {
+      load.publisher(nodes.get(i), "t").priority(i).size(10_000).count(300).flatOut();
+    }
+    assertThat(load.awaitDelivery(ofSeconds(100)).delivered()).isEqualTo(1800);
+  }
+
+  @Test
   void aPruneThatArrivesLateCancelsNoLaterWant() {
     List<SimNode> nodes = sim.nodes(2);
     Link hop = sim.chain(nodes).get(0);

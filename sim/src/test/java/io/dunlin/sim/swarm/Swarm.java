@@ -60,7 +60,9 @@ final class Swarm {
     }
     terrain = new Terrain(sim, dice, nodes);
     applications = new Applications(sim, dice);
-    bytesLeft = (int) Math.min(5L * terrain.bytesPerSecond(), dice.scale(200_000, MOST_BYTES));
+    // No more than a publisher retains can cross in one round trip.
+    long carried = Math.min(5L * terrain.bytesPerSecond(), 16L * retentionBytes);
+    bytesLeft = (int) Math.min(carried, dice.scale(200_000, MOST_BYTES));
   }
 
   /** Returns how many messages were delivered. */

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dseed=N} replays one swarm, and {@code -Dseeds=N} runs more of them. */
 class SwarmTest {
-  private static final long SEEDS = 100;
+  private static final long SEEDS = 150;
 
   @Test
   void everythingSettlesOnceTheFaultsStop() {
