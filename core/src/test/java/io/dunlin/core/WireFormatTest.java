@@ -406,7 +406,7 @@ class WireFormatTest {
 
     Out offer(int stream, int flags, int published) {
       Out body = peer.out().var(0, stream, 4).u8(flags).var(0, 0);
-      body.add(new Out().var(0)).var(0, 0, streamBytes, published); // Its offset is never twisted.
+      body.var(0, 0, 0, streamBytes, published);
       return peer.routed(OFFER, body.string(TOPIC).string("mini"));
     }
 

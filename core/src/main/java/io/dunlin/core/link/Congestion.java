@@ -26,7 +26,8 @@ final class Congestion {
   private static final int LEAST_DATAGRAMS = 3;
   private static final int ROUND_DATAGRAMS = 24;
   private static final long SHORTEST_ROUND = 10 * MILLI;
-  private static final long LONGEST_ROUND = 2 * SECOND;
+  private static final long SLOW_ROUND = 500 * MILLI;
+  private static final long LONGEST_ROUND = SECOND;
 
   private enum Phase {
     STARTING,
@@ -210,11 +211,15 @@ final class Congestion {
       case PROBING -> {
         if (congested && !grew) {
           enter(Phase.DRAINING, now);
+        } else if (!congested && now - roundStart > SLOW_ROUND + 2 * delay.least()) {
+          restart(now); // The rate is left over from worse times, and would take minutes to grow.
         }
       }
       case DRAINING -> enter(grew ? Phase.PROBING : Phase.CRUISING, now);
       case CRUISING -> {
-        if (grew || roundsInPhase >= CRUISE_ROUNDS) {
+        if (grew
+            || roundsInPhase >= CRUISE_ROUNDS
+            || now - drainUntil > SECOND + CRUISE_ROUNDS * delay.least()) {
           enter(Phase.PROBING, now);
         }
       }
@@ -225,9 +230,13 @@ final class Congestion {
   /** A sender that has long had room to spare is not held to a rate measured back then. */
   private void restartIfUnlimited(long now) {
     if (phase != Phase.STARTING && now - limitedAt > SECOND + 10 * delay.least()) {
-      enter(Phase.STARTING, now);
-      rateAtLastGrowth = bytesPerNano / 2;
+      restart(now);
     }
+  }
+
+  private void restart(long now) {
+    enter(Phase.STARTING, now);
+    rateAtLastGrowth = bytesPerNano / 2;
   }
 
   private void enter(Phase next, long now) {

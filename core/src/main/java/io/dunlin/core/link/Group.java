@@ -186,7 +186,10 @@ final class Group implements Emitter.Destination {
     Map<Integer, Integer> heard = new LinkedHashMap<>();
     int mostListed = (space - frames.size()) / 3;
     for (Link member : members) {
-      if (member.reach().isHeard(now) && heard.size() < mostListed) {
+      // Listing one that we cannot answer would let it count on a link that does not work.
+      if (member.reach().isHeard(now)
+          && !member.liveness().hasUnicastFailed()
+          && heard.size() < mostListed) {
         heard.put(member.node().mark(), member.intake().broadcasts().meter().lossCode());
       }
     }

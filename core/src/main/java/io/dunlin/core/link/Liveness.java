@@ -25,7 +25,7 @@ final class Liveness {
   private static final long PROBE_AFTER = Group.HELLO_GAP * 16 / 10;
   private static final long PROBE_BUSY_AFTER = 200 * MILLI;
   private static final long RETRY_GAP = 2 * SECOND;
-  private static final long SCARCE_RETRY_GAP = 10 * SECOND;
+  private static final long SCARCE_RETRY_GAP = 4 * SECOND;
   private static final long FORGET_AFTER = 300 * SECOND;
 
   private final Neighbours neighbours;
@@ -54,6 +54,10 @@ final class Liveness {
   /** Whether a hello is overdue, so that the neighbour has probably moved out of range. */
   boolean isDoubted(long now) {
     return now - heardAt > DOUBT_AFTER && link.isScarce(now) && link.reach().carriesHellos(now);
+  }
+
+  boolean hasUnicastFailed() {
+    return unicastFailed;
   }
 
   long upAt() {
@@ -101,7 +105,7 @@ final class Liveness {
   }
 
   void onUnanswered(long now) {
-    unicastFailed = true;
+    unicastFailed = !isDoubted(now); // If its hellos stopped too, it has only moved away.
     goDown(!link.isScarce(now) || !link.reach().carriesHellos(now), now);
   }
 

@@ -131,7 +131,7 @@ final class Route {
   }
 
   private void relay(long now) {
-    if (!upstreams.declare(latest.round(), parent)) {
+    if (!upstreams.declare(latest.round(), parent, now)) {
       return;
     }
     List<Link> receivers = links.up();
@@ -148,7 +148,7 @@ final class Route {
 
   private Query ourCopy(long now) {
     // Slowed by the most that clocks drift, so that it never runs ahead of the origin's.
-    long clockMicros = latest.clockMicros() + (now - heardAt) / MICRO * 99 / 100;
+    long clockMicros = latest.clockMicros() + (now - heardAt) / MICRO * 98 / 100;
     return new Query(
         origin,
         latest.round(),
@@ -161,7 +161,7 @@ final class Route {
   }
 
   private void chooseParent(long now) {
-    setParent(hasLeft() ? null : upstreams.choose(parent), now);
+    setParent(hasLeft() ? null : upstreams.choose(parent, now), now);
   }
 
   private void setParent(@Nullable Link chosen, long now) {

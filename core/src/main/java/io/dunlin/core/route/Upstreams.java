@@ -17,11 +17,15 @@ final class Upstreams {
   /** The cost of a link that loses nothing. */
   private static final int HOP = 16;
 
-  /** A neighbour that already forwards the data can serve us with the same broadcast. */
-  private static final int FORWARDER_DISCOUNT = 24;
-
   /** Changing parent costs frames and may cost data, so a rival must be clearly better. */
-  private static final int PARENT_DISCOUNT = 16;
+  private static final int PARENT_DISCOUNT = 4;
+
+  /** A neighbour that already forwards the data can serve us with the same broadcast. */
+  private static final int FORWARDER_DISCOUNT = 4;
+
+  // Where airtime is scarce, both are worth a longer path.
+  private static final int SCARCE_PARENT_DISCOUNT = 12;
+  private static final int SCARCE_FORWARDER_DISCOUNT = 40;
 
   private record Offer(long round, int cost, boolean forwarding) {}
 
@@ -59,8 +63,8 @@ final class Upstreams {
   }
 
   /** Fixes our cost for a new round, and says whether any neighbour still offers that round. */
-  boolean declare(long newRound, @Nullable Link parent) {
-    Link best = best(newRound, parent);
+  boolean declare(long newRound, @Nullable Link parent, long now) {
+    Link best = best(newRound, parent, now);
     if (best != null) {
       round = newRound;
       cost = costVia(best);
@@ -68,8 +72,9 @@ final class Upstreams {
     return best != null;
   }
 
-  @Nullable Link choose(@Nullable Link parent) {
-    Link best = best(round, parent);
+  @Nullable Link choose(@Nullable Link parent, long now) {
+
+    Link best = best(round, parent, now);
     Offer offer = offers.get(best);
     if (best != null && offer != null && offer.round() == round) {
       cost = Math.min(cost, costVia(best));
@@ -91,14 +96,20 @@ final class Upstreams {
     return false;
   }
 
-  private @Nullable Link best(long leastRound, @Nullable Link parent) {
+  private @Nullable Link best(long leastRound, @Nullable Link parent, long now) {
     Link best = null;
     int bestScore = Integer.MAX_VALUE;
     for (Map.Entry<Link, Offer> entry : offers.entrySet()) {
       Link link = entry.getKey();
       if (entry.getValue().round() >= leastRound && isSafe(link)) {
-        int score = costVia(link) - (entry.getValue().forwarding() ? FORWARDER_DISCOUNT : 0);
-        score -= link.equals(parent) ? PARENT_DISCOUNT + costVia(link) / 8 : 0;
+        boolean scarce = link.isScarce(now);
+        int score = costVia(link);
+        if (link.equals(parent)) {
+          score -= score / 16 + (scarce ? SCARCE_PARENT_DISCOUNT : PARENT_DISCOUNT);
+        }
+        if (entry.getValue().forwarding()) {
+          score -= scarce ? SCARCE_FORWARDER_DISCOUNT : FORWARDER_DISCOUNT;
+        }
         if (score < bestScore) {
           best = link;
           bestScore = score;

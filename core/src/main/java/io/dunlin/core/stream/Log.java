@@ -24,7 +24,7 @@ final class Log implements Publication, Stream.Supply {
   private final Checkpoints checkpoints;
   private final List<Cursor> cursors = new ArrayList<>(1);
   private final WireWriter header = new WireWriter(RecordHeader.MAX_BYTES);
-  private final long discoveredAt;
+  private final Discovery discovery;
   private final Timer wakeUp;
   private int handles;
 
@@ -40,14 +40,14 @@ final class Log implements Publication, Stream.Supply {
   /** How many of those that left had acknowledged the latest message. */
   private int leftWithEverything;
 
-  Log(Environment environment, Retention retention, StreamInfo info, long now) {
+  Log(Environment environment, Retention retention, StreamInfo info, Discovery discovery) {
     this.environment = environment;
     this.retention = retention;
     this.info = info;
     this.stream =
         new Stream(environment.context(), new StreamId(info.origin(), info.number()), this);
     this.checkpoints = new Checkpoints(environment.settings().retentionNanos() / 8 / MICRO);
-    this.discoveredAt = now + environment.settings().discoveryNanos();
+    this.discovery = discovery;
     // A waiting publisher looks again after any poll, so a timer need only cause one.
     this.wakeUp = environment.context().timer(this::flood);
     stream.setPriority(info.priority());
@@ -100,10 +100,11 @@ final class Log implements Publication, Stream.Supply {
 
   @Override
   public boolean discovered(long nowNanos) {
-    if (nowNanos < discoveredAt) {
-      wakeUp.setBy(discoveredAt);
+    boolean over = discovery.isOver(nowNanos);
+    if (!over) {
+      wakeUp.setBy(discovery.endsAt(nowNanos));
     }
-    return nowNanos >= discoveredAt;
+    return over;
   }
 
   @Override
@@ -241,7 +242,7 @@ final class Log implements Publication, Stream.Supply {
   /** Returns how many bytes it freed. */
   private long dropUpTo(long target, long now) {
     long before = floor().offset();
-    if (target <= before || now < discoveredAt) {
+    if (target <= before || !discovery.isOver(now)) {
       return 0;
     }
     long droppable = Pace.droppable(cursors, target, now);

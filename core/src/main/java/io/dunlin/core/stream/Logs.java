@@ -1,5 +1,6 @@
 package io.dunlin.core.stream;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.SECOND;
 
@@ -29,6 +30,7 @@ final class Logs {
   private final Retention retention;
   private final Timer ageing;
   private int opened;
+  private long newsAt = LONG_AGO;
   private long keepFinishedUntil;
   private byte @Nullable [] advert;
 
@@ -62,7 +64,7 @@ final class Logs {
     }
     String name = environment.settings().name();
     StreamInfo info = new StreamInfo(environment.links().self(), name, opened++, topic, priority);
-    Log log = new Log(environment, retention, info, now);
+    Log log = new Log(environment, retention, info, new Discovery(environment, () -> newsAt, now));
     byNumber.put(info.number(), log);
     if (!byTopic.containsKey(topic)) {
       advert = null;
@@ -72,6 +74,11 @@ final class Logs {
     registrations.matching(topic).forEach(registration -> registration.attach(log, now));
     ageing.setBy(now + ageingGap());
     return log.open();
+  }
+
+  /** A neighbour or a subscriber has turned up, so more may be on their way. */
+  void onNews(long now) {
+    newsAt = now;
   }
 
   void register(Registration registration, long now) {

@@ -4,7 +4,8 @@ import static io.dunlin.core.base.Nanos.MICRO;
 
 /**
  * Relates another node's monotonic clock to ours. Its readings reach us late, never early, so with
- * 1% allowed for drift each one gives a time that the other clock had certainly reached.
+ * 1% allowed for the drift of either clock, each one gives a time that the other clock had
+ * certainly reached.
  */
 final class OriginClock {
   private long readingMicros = -1;
@@ -20,7 +21,7 @@ final class OriginClock {
   /** What the other clock showed at a time of ours, or less. */
   long reachedBy(long nanos) {
     long elapsedMicros = (nanos - readAt) / MICRO;
-    return Math.max(0, readingMicros + elapsedMicros - Math.abs(elapsedMicros) / 100 - 1);
+    return Math.max(0, readingMicros + elapsedMicros - Math.abs(elapsedMicros) / 49 - 1);
   }
 
   long toLocalNanos(long micros) {

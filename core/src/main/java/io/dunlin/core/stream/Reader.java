@@ -206,7 +206,7 @@ final class Reader {
     }
     partial = null;
     offset = resume.offset();
-    number = resume.number();
+    number = Math.max(number, resume.number());
     stampMicros = resume.stampMicros();
     reportSkipped();
     stream.supply().onDemandChanged();

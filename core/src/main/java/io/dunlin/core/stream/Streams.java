@@ -115,6 +115,7 @@ public final class Streams implements RouteListener, LinkListener {
 
   @Override
   public void onLinkUp(Link link, long nowNanos) {
+    logs.onNews(nowNanos);
     for (Source source : sources.all()) {
       if (!source.isReachable()) {
         source.copies().forEach(copy -> copy.onNewNeighbour(nowNanos));

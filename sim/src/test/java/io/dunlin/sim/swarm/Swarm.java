@@ -56,7 +56,7 @@ final class Swarm {
     }
     sim.defaults().retention(retention).retentionBytes(retentionBytes);
     for (int i = dice.between(3, 8); i > 0; i--) {
-      nodes.add(sim.node("n" + nodes.size(), it -> it.drift(dice.upTo(0.0098) - 0.0049)));
+      nodes.add(sim.node("n" + nodes.size(), it -> it.drift(dice.upTo(0.02) - 0.01)));
     }
     terrain = new Terrain(sim, dice, nodes);
     applications = new Applications(sim, dice);
