@@ -176,6 +176,7 @@ final class Channel {
     if (ack.pace() != 0) {
       to.medium().onPace(emitter.isBroadcast(), ack.pace(), now);
     }
+    to.medium().onDelivered(emitter.isBroadcast(), recipient.congestion().deliveredBytesPerNano());
     // A row over a whole block serves more receivers, so one that is filling fast is left to fill.
     boolean generous = isGenerous(now);
     window.onAck(recipient, ack, generous, !generous && parity.isStreaming(now));

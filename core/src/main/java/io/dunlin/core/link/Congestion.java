@@ -113,6 +113,10 @@ final class Congestion {
     setLimits();
   }
 
+  double deliveredBytesPerNano() {
+    return bytesPerNano;
+  }
+
   long leastDelay() {
     return delay.least();
   }
@@ -171,8 +175,15 @@ final class Congestion {
     return drainSent == 0 ? 1 : Math.max(0.5, Math.min(1, drainDelivered / drainSent));
   }
 
-  private double sendRate() {
+  /** What the link is thought to take, lost datagrams included. */
+  double sendRate() {
     return bytesPerNano / usualDelivery();
+  }
+
+  private boolean lostMoreThanUsual() {
+    double usual = usualDelivery();
+    double byChance = 1.5 * Math.sqrt(usual * (1 - usual) * datagramBytes / Math.max(1, roundSent));
+    return roundDelivered < (usual - Math.max(0.05, byChance)) * roundSent;
   }
 
   private void beginRound(long firstSentAt, long now) {
@@ -184,7 +195,9 @@ final class Congestion {
 
   private void endRound(double rate, boolean limited, long now) {
     boolean grew = rate > 1.15 * bytesPerNano;
-    boolean congested = delay.endRound(now) || roundDelivered < 0.93 * usualDelivery() * roundSent;
+    // Delay that is less than one datagram at our own rate is jitter, not a queue of ours.
+    long oneDatagram = (long) Math.min(datagramBytes / sendRate(), SECOND);
+    boolean congested = delay.endRound(oneDatagram, now) || lostMoreThanUsual();
     // A sender with little to say learns nothing of the link, unless it did better than before.
     if (limited || rate > bytesPerNano) {
       recentRates[nextRate] = rate;

@@ -9,6 +9,7 @@ import io.dunlin.core.wire.Ack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one channel has in flight, and whether more may go. A broadcast keeps to the window and pace
@@ -27,6 +28,7 @@ final class Flight {
   /** Those who are owed sources, or from whom an answer is awaited. */
   private final List<Recipient> waiting = new ArrayList<>();
 
+  private @Nullable Recipient leader;
   private long lastSentAt = LONG_AGO;
   private long pacedUntil = LONG_AGO;
   private long limitedAt = LONG_AGO;
@@ -51,7 +53,7 @@ final class Flight {
     return lastSentAt;
   }
 
-  /** When there was last more to send than was allowed. */
+  /** Until when there was last more to send than was allowed. */
   long limitedAt() {
     return limitedAt;
   }
@@ -60,6 +62,7 @@ final class Flight {
   void await(Recipient recipient, long top, long now) {
     if (!waiting.contains(recipient)) {
       waiting.add(recipient);
+      recipient.congestion().onLimited(limitedAt);
       recipient.onResume(sent, top, now);
     }
   }
@@ -89,26 +92,43 @@ final class Flight {
     }
     if (early || windowIsFull) {
       mayCatchUp = !windowIsFull;
-      limitedAt = now;
-      waiting.forEach(recipient -> recipient.congestion().onLimited(now));
+      limitedAt = Math.max(now, pacedUntil - BURST);
+      waiting.forEach(recipient -> recipient.congestion().onLimited(limitedAt));
     }
     return !early && !windowIsFull;
   }
 
   void onSent(int bytes, long now) {
     long neededFrom = sent.nextSequence();
-    double bytesPerNano = Double.POSITIVE_INFINITY;
+
     for (Recipient recipient : waiting) {
       neededFrom = Math.min(neededFrom, recipient.oldestSequenceInFlight());
-      if (!isLeftBehind(recipient, now)) {
-        bytesPerNano = Math.min(bytesPerNano, recipient.congestion().pacingBytesPerNano());
-      }
     }
     sent.add(bytes, neededFrom, now);
     mayCatchUp &= pacedUntil < now && now - lastSentAt < LONGEST_CATCH_UP;
     pacedUntil = mayCatchUp ? pacedUntil : Math.max(pacedUntil, now);
-    pacedUntil += (long) Math.min(bytes / bytesPerNano, LONGEST_GAP);
+    leader = chooseLeader(now);
+    if (leader != null) {
+      pacedUntil += (long) Math.min(bytes / leader.congestion().pacingBytesPerNano(), LONGEST_GAP);
+    }
     lastSentAt = now;
+  }
+
+  /**
+   * One recipient sets the pace, until another is clearly slower. Under the least of all their
+   * paces someone would always be draining, and the rate could only fall.
+   */
+  private @Nullable Recipient chooseLeader(long now) {
+    Recipient slowest = null;
+    double least = Double.POSITIVE_INFINITY;
+    for (Recipient recipient : waiting) {
+      double rate = recipient.congestion().sendRate() * (recipient.equals(leader) ? 0.75 : 1);
+      if (rate < least && !isLeftBehind(recipient, now)) {
+        slowest = recipient;
+        least = rate;
+      }
+    }
+    return slowest;
   }
 
   long leastWindowBytes() {

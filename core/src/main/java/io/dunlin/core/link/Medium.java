@@ -64,6 +64,14 @@ final class Medium {
     }
   }
 
+  /** Jitter stretches pairs, but a medium is no slower than what it has delivered. */
+  void onDelivered(boolean byBroadcast, double bytesPerNano) {
+    Pace pace = pace(byBroadcast);
+    if (pace.isSlow() && bytesPerNano * pace.nanosPerByte > 2) {
+      pace.nanosPerByte = Math.max(1 / bytesPerNano, FAST_NANOS_PER_BYTE);
+    }
+  }
+
   void onSourceSent() {
     sources++;
   }
@@ -143,7 +151,7 @@ final class Medium {
 
   /** The best of the last few timings: other traffic and busy hosts mostly stretch a pair. */
   private final class Pace {
-    final double[] recent = new double[4];
+    final double[] recent = new double[8];
     double nanosPerByte = FAST_NANOS_PER_BYTE;
     long samples;
     long tries;
@@ -155,7 +163,10 @@ final class Medium {
         Arrays.fill(recent, sample);
       }
       recent[(int) (samples++ % recent.length)] = sample;
-      double best = Math.min(Math.min(recent[0], recent[1]), Math.min(recent[2], recent[3]));
+      double best = sample;
+      for (double each : recent) {
+        best = Math.min(best, each);
+      }
       nanosPerByte = Math.max(best, FAST_NANOS_PER_BYTE);
       restartWait(now);
     }

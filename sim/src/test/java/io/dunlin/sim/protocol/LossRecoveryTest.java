@@ -20,7 +20,7 @@ class LossRecoveryTest {
         2,
         (sim, load) -> {
           List<SimNode> nodes = sim.nodes(4);
-          sim.lan(nodes).loss(0.1 * sim.seed() % 0.25).delay(ms(20));
+          sim.lan(nodes).loss(sim.seed() % 2 == 0 ? 0.2 : 0.1).delay(ms(20));
           nodes.stream().skip(1).forEach(node -> load.subscribe(node, "t"));
           sim.runFor(seconds(2));
           load.publisher(nodes.get(0), "t").size(256).count(10_000).afterDiscovery().every(ms(2));
@@ -55,14 +55,14 @@ class LossRecoveryTest {
   @Test
   void oneRepairMendsDifferentLossesAtDifferentReceivers() {
     Seeded.run(
-        2,
+        12,
         (sim, load) -> {
           List<SimNode> nodes = sim.nodes(7);
           sim.lan(nodes).loss(0.1).delay(ms(5)).rate(20_000_000);
           nodes.stream().skip(1).forEach(node -> load.subscribe(node, "t"));
           sim.runFor(seconds(2));
           load.publisher(nodes.get(0), "t").size(1000).count(5000).afterDiscovery().flatOut();
-          load.awaitDelivery(seconds(15));
+          load.awaitDelivery(seconds(10));
           long rows = sim.count(Counter.PARITY_SENT) + sim.count(Counter.REPAIRS_SENT);
           assertThat(sim.count(Counter.DATAGRAMS_RECOVERED)).isGreaterThan(rows * 3 / 2);
           assertThat(nodes.get(0).count(Counter.BYTES_SENT)).isLessThan(7_500_000);
@@ -72,7 +72,7 @@ class LossRecoveryTest {
   @Test
   void burstsDuplicatesAndReorderingAreHarmless() {
     Seeded.run(
-        5,
+        24,
         (sim, load) -> {
           List<SimNode> nodes = sim.nodes(4);
           sim.chain(nodes)
