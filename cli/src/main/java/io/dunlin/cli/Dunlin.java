@@ -50,8 +50,13 @@ final class Dunlin {
     }
   }
 
-  private int dispatch(String[] arguments) {
+  private int dispatch(String... arguments) {
     requireDecoded(arguments);
+    if (arguments.length > 0 && arguments[0].equals("help")) {
+      return arguments.length > 1 && commands.containsKey(arguments[1])
+          ? dispatch(arguments[1], "--help")
+          : dispatch("--help");
+    }
     CommandLine root = commandLine(arguments.length == 0 ? "" : arguments[0]);
     ParseResult all = root.parseArgs(arguments);
     ParseResult parsed = all.hasSubcommand() ? all.subcommand() : all;

@@ -91,7 +91,7 @@ final class Sending {
   int report() {
     streams.note("sent " + count(sent.get(), "message"));
     if (leftEarly > 0) {
-      streams.note(count(leftEarly, "subscriber") + " left before reading everything");
+      streams.note(count(leftEarly, "subscriber") + " left before confirming everything");
     }
     if (abandoned > 0) {
       streams.note(

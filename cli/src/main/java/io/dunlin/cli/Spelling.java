@@ -17,23 +17,27 @@ final class Spelling {
         .max(Comparator.comparingDouble(name -> likeness(typed, name)));
   }
 
-  /** The share of letters in common, in any order. An abbreviation counts as near enough. */
+  /** The share of letters in common. An abbreviation counts as near enough. */
   private static double likeness(String typed, String name) {
     String mine = letters(typed);
     String theirs = letters(name);
-    StringBuilder unmatched = new StringBuilder(theirs);
-    for (int i = 0; i < mine.length(); i++) {
-      int at = unmatched.indexOf(mine.substring(i, i + 1));
-      if (at >= 0) {
-        unmatched.deleteCharAt(at);
-      }
-    }
-    double share =
-        (theirs.length() - unmatched.length()) / (double) Math.max(mine.length(), theirs.length());
+    double share = commonLetters(mine, theirs) / (double) Math.max(mine.length(), theirs.length());
     boolean abbreviated =
         Math.min(mine.length(), theirs.length()) > 2
             && (theirs.startsWith(mine) || mine.startsWith(theirs));
     return abbreviated ? Math.max(share, LEAST_LIKENESS) : share;
+  }
+
+  /** The length of the longest common subsequence. Order matters, or "site" is like "listen". */
+  private static int commonLetters(String a, String b) {
+    int[] row = new int[b.length() + 1];
+    for (int i = 0; i < a.length(); i++) {
+      int[] above = row.clone();
+      for (int j = 0; j < b.length(); j++) {
+        row[j + 1] = a.charAt(i) == b.charAt(j) ? above[j] + 1 : Math.max(above[j + 1], row[j]);
+      }
+    }
+    return row[b.length()];
   }
 
   private static String letters(String name) {

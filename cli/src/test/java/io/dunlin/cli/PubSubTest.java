@@ -98,6 +98,17 @@ class PubSubTest extends CommandFixture {
   }
 
   @Test
+  void aSubscriberThatLeavesEarlyIsReportedAndIsNoFailure() throws Exception {
+    Run sub = dunlin("sub", "t", "--count", "1").ready();
+    // More than a subscription buffers, so that pub is still sending when sub leaves.
+    String lines = ("x".repeat(1000) + "\n").repeat(10_000);
+    piping(lines, "pub", "t", "--wait-for", "1")
+        .exits(0)
+        .says("1 subscriber left before confirming everything");
+    assertThat(sub.exits(0).out()).hasLineCount(1);
+  }
+
+  @Test
   void pubTimesOutWaitingForSubscribers() throws Exception {
     piping("hi\n", "pub", "t", "--wait-for", "1", "--timeout", "100ms")
         .exits(1)

@@ -27,6 +27,9 @@ class UsageTest extends CommandFixture {
           subscribe t                    | did you mean sub?
           --mesh m pub t                 | options go after its name
           sub t --zzz                    | see 'dunlin sub --help'
+          pub t --site x                 | see 'dunlin pub --help'
+          pub t --persistent             | see 'dunlin pub --help'
+          pbu t                          | did you mean pub?
           pub                            | missing required parameter: 'TOPIC'
           pub t hello                    | unexpected argument 'hello'
           sub t --count                  | --count
@@ -55,6 +58,12 @@ class UsageTest extends CommandFixture {
     assertThat(dunlin("--version").exits(0).out()).matches("dunlin \\d+\\.\\d+\\.\\d+\\S*\n");
     assertThat(dunlin("--help").exits(0).out())
         .contains("demo", "keygen", "node", "pub", "sub", "classpath");
+  }
+
+  @Test
+  void helpAlsoWorksAsACommand() throws Exception {
+    assertThat(dunlin("help").exits(0).out()).startsWith("Usage: dunlin [");
+    assertThat(dunlin("help", "pub").exits(0).out()).startsWith("Usage: dunlin pub");
   }
 
   @Test
