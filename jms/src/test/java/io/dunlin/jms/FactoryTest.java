@@ -13,7 +13,6 @@ import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.JMSSecurityException;
 import jakarta.jms.JMSSecurityRuntimeException;
 import jakarta.jms.MessageConsumer;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,27 +63,6 @@ class FactoryTest extends TwoNodes {
   }
 
   @Test
-  void nothingIsLostByExitingAtOnce() throws Exception {
-    MessageConsumer consumer = in.createConsumer(topic);
-    Process program =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                SendAndExit.class.getName(),
-                url("exiting"),
-                topic.getTopicName())
-            .redirectErrorStream(true)
-            .start();
-    try {
-      assertThat(texts(consumer, 1)).containsExactly("goodbye");
-      assertThat(program.waitFor()).isZero();
-    } finally {
-      program.destroyForcibly();
-    }
-  }
-
-  @Test
   void credentialsAreCheckedIfTheFactoryHasAny() throws JMSException {
     SENDERS.createConnection("any", "thing").close();
     try (DunlinConnectionFactory factory =
@@ -120,15 +98,5 @@ class FactoryTest extends TwoNodes {
     assertThat(data.getJMSVersion()).isEqualTo("3.1");
     assertThat(data.getProviderVersion())
         .startsWith(data.getProviderMajorVersion() + "." + data.getProviderMinorVersion() + ".");
-  }
-
-  /** Closes nothing, and returns from main. */
-  static final class SendAndExit {
-    private SendAndExit() {}
-
-    public static void main(String[] arguments) {
-      JMSContext context = new DunlinConnectionFactory(arguments[0]).createContext();
-      context.createProducer().send(context.createTopic(arguments[1]), "goodbye");
-    }
   }
 }

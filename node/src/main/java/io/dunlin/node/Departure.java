@@ -11,36 +11,44 @@ final class Departure {
   private static final long CHECK_NANOS = 10_000_000;
 
   private final EventLoop loop;
-  private final Engine engine;
   private final List<Outbox> outboxes;
   private long progress = -1;
   private long progressAtNanos;
 
-  Departure(EventLoop loop, Engine engine, List<Outbox> outboxes) {
+  /** Asks subscribers to confirm all that these outboxes have accepted. */
+  Departure(EventLoop loop, List<Outbox> outboxes) {
     this.loop = loop;
-    this.engine = engine;
     this.outboxes = outboxes;
-  }
-
-  void begin() {
     for (Outbox outbox : outboxes) {
       outbox.drain();
       outbox.publication().requestConfirmation(loop.nowNanos());
     }
-    check();
   }
 
-  private void check() {
-    long now = loop.nowNanos();
+  /** Whether everything is delivered, or else has been given up with a warning. */
+  boolean isReady(long now) {
     boolean delivered = true;
     for (Outbox outbox : outboxes) {
-      delivered &= Outboxes.isDelivered(outbox.publication(), now);
+      Publication publication = outbox.publication();
+      delivered &= Outboxes.isDelivered(publication, now);
+      if (publication.published() > 0 && !publication.discovered(now)) {
+        // On a crowded radio, discovery takes longer than the patience.
+        progressAtNanos = now;
+      }
     }
     if (!delivered && isAdvancing(now)) {
-      loop.after(CHECK_NANOS, this::check);
-      return;
+      return false;
     }
     warnOfUndelivered();
+    return true;
+  }
+
+  void leaveWhenReady(Engine engine) {
+    long now = loop.nowNanos();
+    if (!isReady(now)) {
+      loop.after(CHECK_NANOS, () -> leaveWhenReady(engine));
+      return;
+    }
     engine.leave(now);
     loop.after(GOODBYE_NANOS, loop::stop);
     loop.watch(

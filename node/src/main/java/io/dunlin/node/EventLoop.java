@@ -223,14 +223,18 @@ final class EventLoop {
     } catch (Throwable e) {
       fault = e;
     }
-    stop();
-    synchronized (lock) {
-      tasks.clear();
-      for (CompletableFuture<?> caller : callers) {
-        caller.completeExceptionally(stoppedError());
+    try {
+      stop();
+      synchronized (lock) {
+        tasks.clear();
+        for (CompletableFuture<?> caller : callers) {
+          caller.completeExceptionally(stoppedError());
+        }
       }
+    } finally {
+      // Memory may have run out, and the JVM's exit waits for this.
+      onStop.run();
     }
-    onStop.run();
   }
 
   /** Returns when the next turn is due. */

@@ -70,7 +70,10 @@ public interface Node extends AutoCloseable {
   /** Every address at which this node takes unicast datagrams now. */
   List<InetSocketAddress> addresses();
 
-  /** Completes when the node has stopped: exceptionally, if a fault stopped it. */
+  /**
+   * Completes when the node has stopped: exceptionally, if a fault stopped it. Each call makes a
+   * future that lasts as long as the node, so ask once.
+   */
   CompletableFuture<Void> stopped();
 
   /**

@@ -4,6 +4,7 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Publication;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,10 +14,12 @@ final class OutboxPublisher implements Publisher {
   private final EventLoop loop;
   private final Outbox outbox;
   private final Publication publication;
+  private final boolean synchronous;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OutboxPublisher(EventLoop loop, Outbox outbox) {
+  OutboxPublisher(EventLoop loop, Outbox outbox, boolean synchronous) {
     this.loop = loop;
+    this.synchronous = synchronous;
     this.outbox = outbox;
     publication = outbox.publication();
   }
@@ -81,7 +84,21 @@ final class OutboxPublisher implements Publisher {
     if (ttlMillis < 0) {
       throw new UsageException("the time to live is negative; give zero for none");
     }
-    return outbox.offer(envelope, offset, length, ttlMillis, timeout);
+    boolean accepted = outbox.offer(envelope, offset, length, ttlMillis, timeout);
+    if (accepted && synchronous) {
+      awaitDelivery();
+    }
+    return accepted;
+  }
+
+  /** The message is already accepted, so an interrupt only ends the wait. */
+  private void awaitDelivery() {
+    try {
+      Departure departure = loop.call(() -> new Departure(loop, List.of(outbox)));
+      loop.await(departure::isReady, FOREVER);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Less than a millisecond must not round to zero, which means for ever. */

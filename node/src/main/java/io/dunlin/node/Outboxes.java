@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A node's open streams. A stream outlives its last publisher by a little, so that opening one for
- * each message needs no visit to the loop. Only {@link #open} is for other threads.
+ * each message needs no visit to the loop. Other threads only open publishers.
  */
 final class Outboxes {
   private static final int MAX_PRIORITY = 9;
@@ -22,6 +22,7 @@ final class Outboxes {
   private final Map<String, Outbox> byKey = new ConcurrentHashMap<>();
   private boolean sweeping;
   private boolean shut;
+  private volatile boolean synchronous;
 
   Outboxes(EventLoop loop, Engine engine, long retentionBytes) {
     this.loop = loop;
@@ -38,7 +39,12 @@ final class Outboxes {
     if (outbox == null || !outbox.retain()) {
       outbox = loop.call(() -> retain(key, topic, priority));
     }
-    return new OutboxPublisher(loop, outbox);
+    return new OutboxPublisher(loop, outbox, synchronous);
+  }
+
+  /** Makes later publishers wait for each message to arrive, since nothing will flush them. */
+  void deliverBeforeReturning() {
+    synchronous = true;
   }
 
   private Outbox retain(String key, String topic, int priority) {

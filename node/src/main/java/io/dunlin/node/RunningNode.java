@@ -33,8 +33,8 @@ final class RunningNode implements Node {
   private final Outboxes outboxes;
   private final Thread exitHook = new Thread(this::close, "dunlin-exit");
 
-  /** Completes with the final counters, once everything has been given back. */
-  private final CompletableFuture<Map<Counter, Long>> ended = new CompletableFuture<>();
+  /** Completes once everything has been given back. */
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
@@ -106,7 +106,8 @@ final class RunningNode implements Node {
     try {
       Runtime.getRuntime().addShutdownHook(exitHook);
     } catch (IllegalStateException e) {
-      Log.LOG.debug("node {} started while the JVM exits, so only close() will flush it", name, e);
+      // The JVM is already exiting, and will halt when the caller's shutdown hook returns.
+      outboxes.deliverBeforeReturning();
     }
   }
 
@@ -144,7 +145,8 @@ final class RunningNode implements Node {
     try {
       return loop.call(this::readCounters);
     } catch (DunlinException e) {
-      return loop.isCurrentThread() ? readCounters() : ended.join();
+      awaitEnd();
+      return readCounters();
     }
   }
 
@@ -200,7 +202,7 @@ final class RunningNode implements Node {
       subscriber.shut();
       subscriber.unsubscribe();
     }
-    new Departure(loop, engine, List.copyOf(outboxes.shut())).begin();
+    new Departure(loop, List.copyOf(outboxes.shut())).leaveWhenReady(engine);
   }
 
   @Override
@@ -228,7 +230,7 @@ final class RunningNode implements Node {
     } catch (IllegalStateException expected) {
       // The JVM is exiting, and the hook is what stopped this node.
     } finally {
-      ended.complete(readCounters());
+      ended.complete(null);
       if (fault == null) {
         stopped.complete(null);
       } else {

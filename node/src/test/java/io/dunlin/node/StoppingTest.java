@@ -1,12 +1,22 @@
 package io.dunlin.node;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.dunlin.core.Engine;
+import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.route.Routing;
+import io.dunlin.core.stream.Publication;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class StoppingTest extends TestMesh {
@@ -111,6 +121,76 @@ class StoppingTest extends TestMesh {
       assertThat(start(options().name("rover")).name()).isEqualTo("rover");
     } finally {
       node.abort();
+    }
+  }
+
+  @Test
+  void closeReturnsEvenIfMemoryRunsOutWhileAFaultIsHandled() throws Exception {
+    Node node = Node.start(options().name("rover").build());
+    Publisher publisher = node.publisher("t");
+    Subscriber subscriber = node.subscribe("t");
+    Thread waiter = new Thread(new FutureTask<>(() -> publisher.awaitSubscribers(9, PATIENCE)));
+    waiter.start();
+    await().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+    subscriber.onAvailable(
+        () -> {
+          if (Thread.currentThread().getName().equals("dunlin-rover") && !subscriber.isClosed()) {
+            throw new Indescribable();
+          }
+        });
+    publisher.publish("x");
+
+    assertThat(node.stopped())
+        .failsWithin(PATIENCE)
+        .withThrowableThat()
+        .withMessageContaining("fault");
+    node.close();
+    waiter.interrupt();
+  }
+
+  @Test
+  void aDepartureWaitsOutADiscoveryThatIsLongerThanItsPatience() throws Exception {
+    EngineConfig config =
+        new EngineConfig(
+            MESH,
+            "rover",
+            Routing.ODMRP,
+            Duration.ofMinutes(1),
+            1 << 20,
+            Duration.ofSeconds(20),
+            1 << 20);
+    Engine engine =
+        new Engine(
+            config,
+            new byte[Engine.KEY_BYTES],
+            new byte[Engine.SESSION_ID_BYTES],
+            new SplittableRandom(1),
+            (to, datagram, length) -> {},
+            0);
+    Publication publication = engine.publish("t", 4, 0);
+    publication.append(new byte[1], 0, 1, 0, 0);
+    EventLoop loop = new EventLoop();
+    try {
+      Departure departure = new Departure(loop, List.of(new Outbox(loop, "t", 4, publication, 1)));
+      assertThat(departure.isReady(SECONDS.toNanos(1))).isFalse();
+      assertThat(departure.isReady(SECONDS.toNanos(19))).isFalse();
+      assertThat(departure.isReady(SECONDS.toNanos(21))).isTrue();
+    } finally {
+      loop.release();
+    }
+  }
+
+  /** A fault whose first description runs out of memory. */
+  private static final class Indescribable extends Error {
+    private static final long serialVersionUID = 1;
+    private final AtomicBoolean described = new AtomicBoolean();
+
+    @Override
+    public String getMessage() {
+      if (!described.getAndSet(true)) {
+        throw new OutOfMemoryError("planted");
+      }
+      return "planted";
     }
   }
 }

@@ -15,36 +15,42 @@ final class Callbacks {
   private static final long LINGER_MILLIS = 100;
   private static final int MAX_PENDING = 1 << 16;
 
+  private record Pending(Runnable callback, int heldBytes) {}
+
   private final String threadName;
 
   /** The head stays here while it runs. */
-  private final Deque<Runnable> pending = new ArrayDeque<>(1);
+  private final Deque<Pending> pending = new ArrayDeque<>(1);
 
+  private long pendingBytes;
   private volatile @Nullable Thread thread;
 
   Callbacks(String threadName) {
     this.threadName = threadName;
   }
 
-  /** Blocks while callbacks are far behind, unless it is one of them that calls. */
-  synchronized void submit(Runnable callback) {
-    if (pending.size() >= MAX_PENDING && !isCurrentThread()) {
+  /**
+   * Blocks while callbacks are far behind or hold too much, unless it is one of them that calls.
+   */
+  synchronized void submit(Runnable callback, int heldBytes, long limitBytes) {
+    if ((pending.size() >= MAX_PENDING || pendingBytes > limitBytes) && !isCurrentThread()) {
       awaitIdle();
     }
-    enqueue(callback);
+    enqueue(new Pending(callback, heldBytes));
   }
 
   /** For a caller that must not block: drops the callback if the others are far behind. */
   synchronized void offer(Runnable callback) {
     if (pending.size() < MAX_PENDING) {
-      enqueue(callback);
+      enqueue(new Pending(callback, 0));
     } else {
       LOG.warn("{} is too far behind, and misses a call", threadName);
     }
   }
 
-  private void enqueue(Runnable callback) {
-    pending.add(callback);
+  private void enqueue(Pending call) {
+    pending.add(call);
+    pendingBytes += call.heldBytes();
     if (thread == null) {
       Thread runner = new Thread(this::run, threadName);
       runner.setDaemon(false);
@@ -74,7 +80,7 @@ final class Callbacks {
   }
 
   private synchronized @Nullable Runnable finishAndNext() {
-    pending.remove();
+    pendingBytes -= pending.remove().heldBytes();
     return next();
   }
 
@@ -90,7 +96,8 @@ final class Callbacks {
     }
     if (pending.isEmpty()) {
       thread = null;
+      return null;
     }
-    return pending.peek();
+    return pending.element().callback();
   }
 }

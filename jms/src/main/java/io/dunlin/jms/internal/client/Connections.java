@@ -1,7 +1,6 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.jms.internal.Failures;
-import io.dunlin.node.Node;
 import jakarta.jms.JMSException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class Connections {
   private final Set<DunlinConnection> open = ConcurrentHashMap.newKeySet();
   private @Nullable SharedNode shared;
-  private @Nullable Node watched;
   private boolean closed;
 
   public synchronized DunlinConnection open(
@@ -24,12 +22,7 @@ public final class Connections {
     if (shared == null) {
       shared = SharedNode.acquire(settings.options);
     }
-    Node node = shared.running();
-    if (!node.equals(watched)) {
-      watched = node;
-      watch(node);
-    }
-    DunlinConnection connection = new DunlinConnection(node, settings, domain, open::remove);
+    DunlinConnection connection = new DunlinConnection(shared, settings, domain, open::remove);
     open.add(connection);
     return connection;
   }
@@ -55,17 +48,5 @@ public final class Connections {
         shared = null;
       }
     }
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // Reporting only queues a callback.
-  private void watch(Node node) {
-    node.stopped()
-        .exceptionally(
-            fault -> {
-              JMSException failure = new JMSException("a fault stopped the node; connect again");
-              failure.initCause(fault);
-              open.stream().filter(c -> c.node.equals(node)).forEach(c -> c.report(failure));
-              return null;
-            });
   }
 }

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A group of sessions on a node. It holds no socket, so it is cheap to open and close. */
 public final class DunlinConnection extends ConnectionRefusals {
+  final SharedNode shared;
   final Node node;
   final ConnectionSettings settings;
   final MessageIds messageIds = new MessageIds();
   final TemporaryTopics temporaryTopics = new TemporaryTopics();
 
+  private final SharedNode.Run run;
   private final Domain domain;
   private final ClientId clientId;
   private final Consumer<DunlinConnection> onClosed;
@@ -33,9 +35,14 @@ public final class DunlinConnection extends ConnectionRefusals {
   private volatile boolean closed;
 
   DunlinConnection(
-      Node node, ConnectionSettings settings, Domain domain, Consumer<DunlinConnection> onClosed)
+      SharedNode shared,
+      ConnectionSettings settings,
+      Domain domain,
+      Consumer<DunlinConnection> onClosed)
       throws JMSException {
-    this.node = node;
+    this.shared = shared;
+    run = shared.running();
+    node = run.node();
     this.settings = settings;
     this.domain = domain;
     this.onClosed = onClosed;
@@ -43,6 +50,7 @@ public final class DunlinConnection extends ConnectionRefusals {
     if (settings.clientId != null) {
       clientId.set(settings.clientId);
     }
+    shared.connections.add(this);
   }
 
   @Override
@@ -131,6 +139,7 @@ public final class DunlinConnection extends ConnectionRefusals {
     }
     temporaryTopics.deleteAll();
     clientId.release();
+    shared.connections.remove(this);
     onClosed.accept(this);
   }
 
@@ -140,6 +149,11 @@ public final class DunlinConnection extends ConnectionRefusals {
     if (listener != null) {
       reports.offer(() -> listener.onException(failure));
     }
+  }
+
+  /** After a fault, waits until the thread that tells the exception listener keeps the JVM up. */
+  void awaitFaultReport() {
+    run.ended().join();
   }
 
   void onClosed(DunlinSession session) {

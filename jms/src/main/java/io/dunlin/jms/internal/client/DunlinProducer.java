@@ -158,11 +158,13 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
     if (listener == null) {
       throw new IllegalArgumentException("an asynchronous send needs a CompletionListener");
     }
-    sendTo(to, message, deliveryMode, priority, ttlMillis);
-    session.completions.submit(() -> listener.onCompletion(message));
+    int bytes = sendTo(to, message, deliveryMode, priority, ttlMillis);
+    session.completions.submit(
+        () -> listener.onCompletion(message), bytes, session.connection.settings.sessionLimitBytes);
   }
 
-  private void sendTo(
+  /** Returns the size of the encoded message. */
+  private int sendTo(
       Destination to, @Nullable Message message, int deliveryMode, int priority, long ttlMillis)
       throws JMSException {
     SendOptions options =
@@ -173,13 +175,14 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
             SendOptions.bounded(delayMillis),
             withoutId);
     if (message instanceof DunlinMessage own) {
-      session.outbox.send(to, own, options);
-    } else if (message != null) {
-      DunlinMessage copy = ForeignMessages.copy(message);
-      session.outbox.send(to, copy, options);
-      ForeignMessages.reportSent(copy, message);
-    } else {
+      return session.outbox.send(to, own, options);
+    }
+    if (message == null) {
       throw Failures.noMessage();
     }
+    DunlinMessage copy = ForeignMessages.copy(message);
+    int bytes = session.outbox.send(to, copy, options);
+    ForeignMessages.reportSent(copy, message);
+    return bytes;
   }
 }

@@ -60,6 +60,7 @@ final class ListenerLoop {
         overLimit = true;
       } catch (JMSException e) {
         LOG.error("listeners have stopped: {}", e.getMessage());
+        session.connection.awaitFaultReport();
         thread = null;
         return;
       }
@@ -82,12 +83,12 @@ final class ListenerLoop {
   }
 
   private void call(MessageListener listener, Incoming incoming) {
-    DunlinMessage message = session.decode(incoming);
-    if (message == null) {
-      return;
-    }
     try {
-      listener.onMessage(message);
+      // Decoding can run out of memory, which must not end this thread either.
+      DunlinMessage message = session.decode(incoming);
+      if (message != null) {
+        listener.onMessage(message);
+      }
     } catch (RuntimeException | Error e) {
       // Section 8.7.
       if (!session.acknowledgesAutomatically()) {

@@ -5,7 +5,6 @@ import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.jms.internal.destination.TemporaryTopics;
 import io.dunlin.jms.internal.message.DunlinMessage;
 import io.dunlin.jms.internal.message.MessageEncoder;
-import io.dunlin.node.DunlinException;
 import io.dunlin.node.Publisher;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
@@ -38,7 +37,7 @@ final class Outbox {
 
   Outbox(DunlinConnection connection, boolean transacted) {
     ids = connection.messageIds;
-    publishers = new Publishers(connection.node);
+    publishers = new Publishers(connection);
     limitBytes = connection.settings.sessionLimitBytes;
     this.transacted = transacted;
   }
@@ -51,7 +50,8 @@ final class Outbox {
     return publishers.get(topic, priority);
   }
 
-  synchronized void send(Destination destination, DunlinMessage message, SendOptions options)
+  /** Returns the size of the encoded message. */
+  synchronized int send(Destination destination, DunlinMessage message, SendOptions options)
       throws JMSException {
     Publisher publisher = open(destination, options.priority());
     ids.assign(message, options.withoutId());
@@ -62,10 +62,11 @@ final class Outbox {
     byte[] payload = encoder.encode(message);
     if (transacted) {
       keep(new Waiting(publisher.topic(), payload, options, System.nanoTime()));
-      return;
+      return payload.length;
     }
     try {
-      if (!publish(publisher, payload, options.ttlMillis(), Duration.ZERO)) {
+      if (!publishers.publish(
+          publisher.topic(), options.priority(), payload, options.ttlMillis(), Duration.ZERO)) {
         Waiting blocked = new Waiting(publisher.topic(), payload, options, System.nanoTime());
         while (!release(blocked, PATIENCE)) {
           checkOpen();
@@ -74,6 +75,7 @@ final class Outbox {
     } catch (InterruptedException e) {
       throw Failures.interrupted("waiting for subscribers to catch up; nothing was sent", e);
     }
+    return payload.length;
   }
 
   /** Neither an interrupt nor a close stops this half way. What a failure leaves can be retried. */
@@ -126,23 +128,14 @@ final class Outbox {
     if (options.ttlMillis() != 0 && heldMillis >= options.ttlMillis()) {
       return true;
     }
-    return publish(
-        publishers.get(send.topic(), options.priority()),
+    return publishers.publish(
+        send.topic(),
+        options.priority(),
         options.delayMillis() == 0
             ? send.payload()
             : encoder.withHeldMillis(send.payload(), heldMillis),
         options.ttlMillis() == 0 ? 0 : options.ttlMillis() - heldMillis,
         timeout);
-  }
-
-  private static boolean publish(
-      Publisher publisher, byte[] payload, long ttlMillis, Duration timeout)
-      throws JMSException, InterruptedException {
-    try {
-      return publisher.publishEncoded(payload, 0, payload.length, ttlMillis, timeout);
-    } catch (DunlinException e) {
-      throw Failures.of(e);
-    }
   }
 
   private void checkOpen() throws IllegalStateException {

@@ -4,7 +4,9 @@ import io.dunlin.jms.internal.Failures;
 import io.dunlin.node.DunlinException;
 import io.dunlin.node.Node;
 import io.dunlin.node.Publisher;
+import io.dunlin.node.UsageException;
 import jakarta.jms.JMSException;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,12 +19,15 @@ final class Publishers {
 
   private record Key(String topic, int priority) {}
 
-  private final Node node;
+  private final SharedNode shared;
   private final Map<Key, Publisher> open = new LinkedHashMap<>(4, 0.75f, true);
+  private Node node;
+  private boolean moved;
   private @Nullable Publisher last;
 
-  Publishers(Node node) {
-    this.node = node;
+  Publishers(DunlinConnection connection) {
+    shared = connection.shared;
+    node = connection.node;
   }
 
   Publisher get(String topic, int priority) throws JMSException {
@@ -31,6 +36,9 @@ final class Publishers {
         last =
             open.computeIfAbsent(new Key(topic, priority), key -> node.publisher(topic, priority));
       } catch (DunlinException e) {
+        if (movedOnAtExit(e)) {
+          return get(topic, priority);
+        }
         throw Failures.ofDestination(e);
       }
       if (open.size() > MAX_OPEN) {
@@ -40,6 +48,30 @@ final class Publishers {
       }
     }
     return last;
+  }
+
+  /** False if it was still blocked when the time ran out. */
+  boolean publish(String topic, int priority, byte[] payload, long ttlMillis, Duration timeout)
+      throws JMSException, InterruptedException {
+    try {
+      return get(topic, priority).publishEncoded(payload, 0, payload.length, ttlMillis, timeout);
+    } catch (DunlinException e) {
+      if (movedOnAtExit(e)) {
+        return publish(topic, priority, payload, ttlMillis, timeout);
+      }
+      throw Failures.of(e);
+    }
+  }
+
+  private boolean movedOnAtExit(DunlinException failure) throws JMSException {
+    Node successor =
+        moved || failure instanceof UsageException ? null : shared.successorAtExit(node);
+    if (successor != null) {
+      close();
+      node = successor;
+      moved = true;
+    }
+    return successor != null;
   }
 
   void close() {

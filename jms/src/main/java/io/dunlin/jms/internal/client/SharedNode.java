@@ -6,6 +6,8 @@ import io.dunlin.node.Node;
 import io.dunlin.node.Options;
 import jakarta.jms.JMSException;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +15,18 @@ import org.jspecify.annotations.Nullable;
 final class SharedNode {
   private record Named(String mesh, String name) {}
 
+  /** One start of the node. It has {@code ended} once its connections have been told of a fault. */
+  record Run(Node node, CompletableFuture<Void> stopped, CompletableFuture<Void> ended) {}
+
   /** A node with no name cannot be claimed by name, so it is known by all of its options. */
   private static final Map<Object, SharedNode> NODES = new ConcurrentHashMap<>();
 
+  /** Those to tell of a fault. */
+  final Set<DunlinConnection> connections = ConcurrentHashMap.newKeySet();
+
   private final Object key;
   private final Options options;
-  private @Nullable Node node;
+  private @Nullable Run run;
   private int factories;
   private boolean retired;
 
@@ -39,15 +47,55 @@ final class SharedNode {
   }
 
   /** The node, started afresh if it has stopped, so that an application can reconnect. */
-  synchronized Node running() throws JMSException {
-    if (node == null || node.stopped().isDone()) {
+  synchronized Run running() throws JMSException {
+    if (run == null || run.stopped().isDone()) {
       try {
-        node = Node.start(options);
+        run = watch(Node.start(options));
       } catch (DunlinException e) {
         throw Failures.of(e);
       }
     }
-    return node;
+    return run;
+  }
+
+  /**
+   * Shutdown hooks run side by side, so the node's own may close it before the application's has
+   * sent its last message. Returns the node to use instead, or null if that is not why one failed.
+   */
+  synchronized @Nullable Node successorAtExit(Node failed) throws JMSException {
+    if (retired || !isJvmExiting()) {
+      return null;
+    }
+    if (run != null && run.node().equals(failed)) {
+      failed.close();
+      run.ended().join();
+    }
+    return running().node();
+  }
+
+  private static boolean isJvmExiting() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException e) {
+      return true;
+    }
+  }
+
+  private Run watch(Node node) {
+    CompletableFuture<Void> stopped = node.stopped();
+    return new Run(
+        node,
+        stopped,
+        stopped.exceptionally(
+            wrapper -> {
+              if (wrapper.getCause() instanceof DunlinException fault) {
+                connections.stream()
+                    .filter(connection -> connection.node.equals(node))
+                    .forEach(connection -> connection.report(Failures.of(fault)));
+              }
+              return null;
+            }));
   }
 
   /** The last release flushes and stops the node. A factory that wants its name waits for that. */
@@ -56,8 +104,8 @@ final class SharedNode {
       return;
     }
     try {
-      if (node != null) {
-        node.close();
+      if (run != null) {
+        run.node().close();
       }
     } finally {
       retired = true;
