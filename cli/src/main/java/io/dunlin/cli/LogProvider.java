@@ -95,7 +95,7 @@ public final class LogProvider implements SLF4JServiceProvider {
       String text = MessageFormatter.basicArrayFormat(pattern, arguments);
       Streams.note(System.err, cause == null ? text : text + ": " + cause);
       // An error with a cause is a fault in Dunlin, and whoever mends it needs the trace.
-      if (cause != null && level == Level.ERROR) {
+      if (cause != null && level == Level.ERROR && !(cause instanceof OutOfMemoryError)) {
         cause.printStackTrace(System.err);
       }
     }

@@ -22,6 +22,8 @@ final class Sending {
   private final AtomicLong sent = new AtomicLong();
   private volatile boolean searching = true;
   private volatile boolean inputEnded;
+  private volatile int found;
+  private volatile int foundLater;
   private volatile int abandoned;
   private volatile int leftEarly;
   private volatile @Nullable String inputFault;
@@ -40,7 +42,7 @@ final class Sending {
       requireRunning(publisher.awaitDiscovery(FOREVER));
     }
     searching = false;
-    int found = publisher.subscribers();
+    found = publisher.subscribers();
     streams.note(
         "found "
             + count(found, "subscriber")
@@ -60,6 +62,7 @@ final class Sending {
     requireRunning(publisher.awaitDiscovery(FOREVER));
     FlushResult result = publisher.flush(FOREVER);
     requireRunning(!result.timedOut());
+    foundLater = result.subscribers() - found;
     abandoned = result.abandoned();
     leftEarly = result.leftEarly();
   }
@@ -90,6 +93,9 @@ final class Sending {
 
   int report() {
     streams.note("sent " + count(sent.get(), "message"));
+    if (foundLater > 0) {
+      streams.note("found " + count(foundLater, "more subscriber") + " while sending");
+    }
     if (leftEarly > 0) {
       streams.note(count(leftEarly, "subscriber") + " left before confirming everything");
     }

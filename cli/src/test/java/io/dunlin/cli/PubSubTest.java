@@ -109,6 +109,18 @@ class PubSubTest extends CommandFixture {
   }
 
   @Test
+  void pubReportsASubscriberThatItFoundLate() throws Exception {
+    Pipe keyboard = Pipe.open();
+    Run pub = redirected(Channels.newInputStream(keyboard.source()), null, "pub", "t");
+    Run.until(() -> pub.err().contains("found 0 subscribers"));
+    Run sub = dunlin("sub", "t").ready();
+    keyboard.sink().write(ByteBuffer.wrap("hi\n".getBytes(UTF_8)));
+    Run.until(() -> sub.out().equals("hi\n"));
+    keyboard.sink().close();
+    pub.exits(0).says("found 1 more subscriber while sending");
+  }
+
+  @Test
   void pubTimesOutWaitingForSubscribers() throws Exception {
     piping("hi\n", "pub", "t", "--wait-for", "1", "--timeout", "100ms")
         .exits(1)
