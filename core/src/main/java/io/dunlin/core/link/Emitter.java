@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers and addresses one channel's datagrams. */
 final class Emitter {
-  static final int AUDIENCE_BYTES = 1 + 2 * ChannelHeader.MAX_AUDIENCE;
-
   /** The two things that a channel can lead to. */
   interface Destination {
     Endpoint endpoint();
@@ -21,6 +19,9 @@ final class Emitter {
     @Nullable NodeId soleRecipient();
 
     int maxDatagramBytes();
+
+    /** How many nodes a header may have to list. */
+    int largestAudience();
 
     Medium medium();
 
@@ -52,11 +53,11 @@ final class Emitter {
 
   /** The largest source whose repair rows still fit a datagram. */
   int maxPayloadBytes() {
+    int numberBytes = neighbours.sealer().numberBytes();
     return to.maxDatagramBytes()
-        - Sealer.OVERHEAD_BYTES
-        - ChannelHeader.MAX_BYTES
-        - BlockCode.OVERHEAD_BYTES
-        - (isBroadcast() ? AUDIENCE_BYTES : 0);
+        - (Sealer.OVERHEAD_BYTES + numberBytes)
+        - ChannelHeader.maxBytes(channel, numberBytes, to.largestAudience())
+        - BlockCode.OVERHEAD_BYTES;
   }
 
   /**
@@ -87,7 +88,7 @@ final class Emitter {
       flags |= ChannelHeader.PAIRED;
     }
     int space = maxPayloadBytes() - payload.length;
-    space -= open ? Sealer.OPEN_OVERHEAD_BYTES - Sealer.OVERHEAD_BYTES : 0;
+    space -= open ? Sealer.OPEN_EXTRA_BYTES : 0;
     List<Ack> acks = open || !isBroadcast() ? to.takeAcks(space, now) : List.of();
 
     Sealer sealer = neighbours.sealer();

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One interface's broadcast group: its hellos, and when a broadcast is the cheaper way. */
 final class Group implements Emitter.Destination {
   static final long HELLO_GAP = SECOND;
+  private static final int HELLO_HEADER_BYTES = 5;
   private static final long HANDSHAKE_GAP = 400 * MILLI;
   private static final long FIRST_HELLO_GAP = 50 * MILLI;
 
@@ -65,6 +66,11 @@ final class Group implements Emitter.Destination {
   @Override
   public int maxDatagramBytes() {
     return maxDatagramBytes;
+  }
+
+  @Override
+  public int largestAudience() {
+    return members.size();
   }
 
   @Override
@@ -174,7 +180,7 @@ final class Group implements Emitter.Destination {
   }
 
   private void sendHello(long now) {
-    int space = channel.maxPayloadBytes() - Sealer.OPEN_OVERHEAD_BYTES;
+    int space = channel.maxPayloadBytes() - Sealer.OPEN_EXTRA_BYTES - HELLO_HEADER_BYTES;
     WireWriter frames = new WireWriter();
     if (forHello.stream().anyMatch(Echo.class::isInstance)) {
       frames.raw(neighbours.introduction(address).encode());

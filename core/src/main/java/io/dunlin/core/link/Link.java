@@ -282,6 +282,11 @@ public final class Link {
     }
 
     @Override
+    public int largestAudience() {
+      return 0;
+    }
+
+    @Override
     public Medium medium() {
       return medium;
     }

@@ -103,7 +103,7 @@ public final class Links {
     int most = Short.MAX_VALUE;
     for (Link link : receivers) {
       Group group = link.reach().group();
-      most = Math.min(most, link.unicast().maxPayloadBytes() - Emitter.AUDIENCE_BYTES);
+      most = Math.min(most, link.unicast().maxPayloadBytes());
       most = Math.min(most, group == null ? most : group.channel().maxPayloadBytes());
     }
     return most;

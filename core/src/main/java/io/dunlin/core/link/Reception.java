@@ -78,7 +78,10 @@ final class Reception {
       return Counter.DROP_FORGED;
     }
     if (session != null && !session.replays().isFresh(header.counter())) {
-      return Counter.DROP_REPLAYED;
+      // What was sent just before the echo may arrive just after it, and is no replay.
+      return session.replays().isBeforeFloor(header.counter())
+          ? Counter.DROP_UNVERIFIED
+          : Counter.DROP_REPLAYED;
     }
 
     // From a new address the counter is not recorded, or a copy raced from elsewhere would shut

@@ -19,6 +19,10 @@ final class ReplayWindow {
     this.highest = floor;
   }
 
+  boolean isBeforeFloor(long counter) {
+    return counter <= floor;
+  }
+
   boolean isFresh(long counter) {
     return counter > highest
         || (counter > floor

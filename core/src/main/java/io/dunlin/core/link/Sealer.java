@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The one way out: it seals each datagram under the next counter, and hands it to the driver. */
 final class Sealer {
-  /** The most that sealing adds to a datagram that is not in the open form. */
-  static final int OVERHEAD_BYTES = 13 + SessionCipher.TAG_BYTES;
+  /** What sealing adds to a datagram, beside its counter. */
+  static final int OVERHEAD_BYTES = 5 + SessionCipher.TAG_BYTES;
 
-  static final int OPEN_OVERHEAD_BYTES = OVERHEAD_BYTES + 16;
+  /** What the open form adds to that. */
+  static final int OPEN_EXTRA_BYTES = 16;
 
   private final MeshKeys keys;
   private final SessionCipher cipher;
@@ -33,6 +34,11 @@ final class Sealer {
 
   NodeId self() {
     return cipher.node();
+  }
+
+  /** Room for the counter, or for any number of a channel, for as long as a block may be kept. */
+  int numberBytes() {
+    return WireWriter.varintBytes(counter + (1 << 26));
   }
 
   int nextChannelNumber() {

@@ -2,6 +2,7 @@ package io.dunlin.core.stream;
 
 import static io.dunlin.core.base.Nanos.NEVER;
 
+import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.Position;
 
 /** What a publisher knows of one subscription's place in one of its logs. */
@@ -26,6 +27,11 @@ abstract class Cursor {
     this.received = firstNumber;
     this.acknowledged = firstNumber;
   }
+
+  /** Names a subscription, also after it has been forgotten and has returned. */
+  record Owner(NodeId node, long subscription) {}
+
+  abstract Owner owner();
 
   abstract boolean isRemote();
 

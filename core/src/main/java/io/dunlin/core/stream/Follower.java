@@ -182,6 +182,11 @@ final class Follower {
     }
 
     @Override
+    Owner owner() {
+      return new Owner(node, registration.interest.subscription());
+    }
+
+    @Override
     boolean isRemote() {
       return true;
     }

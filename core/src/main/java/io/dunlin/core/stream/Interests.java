@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -25,12 +26,18 @@ import org.jspecify.annotations.Nullable;
 final class Interests {
   private static final int RESENT_PER_RETRY = 256;
 
+  /** As many as fit one routed frame. */
+  private static final int LAST_REPORTS = 8;
+
   private final Environment environment;
   private final NodeId origin;
   private final OriginClock clock = new OriginClock();
   private final Map<Long, Held> held = new LinkedHashMap<>();
   private final Set<Long> unnoted = new LinkedHashSet<>();
-  private final Set<Long> ending = new LinkedHashSet<>();
+
+  /** Subscriptions that have ended, with their last reports. */
+  private final Map<Long, List<Progress>> ending = new LinkedHashMap<>();
+
   private final Reports reports;
   private final Retry retry;
   private byte[] advert = {};
@@ -93,8 +100,10 @@ final class Interests {
       reports.sendChanges();
       interest.readings.values().forEach(reading -> reading.reader().close());
       unnoted.remove(subscriber.id());
-      ending.add(subscriber.id());
-      environment.router().send(origin, new Unsubscribe(subscriber.id()));
+      ending.put(
+          subscriber.id(),
+          interest.readings.values().stream().limit(LAST_REPORTS).map(Reading::report).toList());
+      sendEnd(subscriber.id());
       retry.start(now);
     }
   }
@@ -108,7 +117,7 @@ final class Interests {
   }
 
   void onNoted(Noted noted, long now) {
-    (noted.ended() ? ending : unnoted).remove(noted.subscription());
+    (noted.ended() ? ending.keySet() : unnoted).remove(noted.subscription());
     reports.keepUp(now);
   }
 
@@ -176,10 +185,16 @@ final class Interests {
       return false;
     }
     unnoted.stream().limit(most).map(held::get).forEach(this::send);
-    ending.stream()
-        .limit(most)
-        .forEach(id -> environment.router().send(origin, new Unsubscribe(id)));
+    ending.keySet().stream().limit(most).forEach(this::sendEnd);
     return !unnoted.isEmpty() || !ending.isEmpty();
+  }
+
+  /** The reports go along each time, or the end could overtake them and seem to come too early. */
+  private void sendEnd(long subscription) {
+    ending
+        .getOrDefault(subscription, List.of())
+        .forEach(report -> environment.router().send(origin, report));
+    environment.router().send(origin, new Unsubscribe(subscription));
   }
 
   private void send(Held interest) {

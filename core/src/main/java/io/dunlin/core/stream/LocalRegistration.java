@@ -29,6 +29,11 @@ final class LocalRegistration extends Registration {
     }
 
     @Override
+    Owner owner() {
+      return new Owner(log().info().origin(), subscriber.id());
+    }
+
+    @Override
     boolean isRemote() {
       return false;
     }

@@ -11,10 +11,13 @@ import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.StreamId;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** One of this node's own streams: its messages as records, and each subscriber's place in them. */
 final class Log implements Publication, Stream.Supply {
+  private static final int MAX_REMEMBERED = 256;
   private static final long RECHECK = 100 * MILLI;
 
   private final Environment environment;
@@ -35,6 +38,10 @@ final class Log implements Publication, Stream.Supply {
   private long flooded;
   private long progress;
   private int abandonedAndGone;
+
+  /** The latest of those, so that one that returns is not counted twice. */
+  private final Set<Cursor.Owner> lately = new LinkedHashSet<>(0);
+
   private int left;
 
   /** How many of those that left had acknowledged the latest message. */
@@ -140,7 +147,9 @@ final class Log implements Publication, Stream.Supply {
 
   @Override
   public int abandoned() {
-    return abandonedAndGone + (int) cursors.stream().filter(Cursor::missedAny).count();
+    return abandonedAndGone
+        + (int)
+            cursors.stream().filter(it -> it.missedAny() && !lately.contains(it.owner())).count();
   }
 
   @Override
@@ -201,7 +210,10 @@ final class Log implements Publication, Stream.Supply {
   void remove(Cursor cursor, boolean fellSilent) {
     cursors.remove(cursor);
     if (cursor.missedAny() || (fellSilent && cursor.acknowledged() < published)) {
-      abandonedAndGone++;
+      abandonedAndGone += lately.add(cursor.owner()) ? 1 : 0;
+      if (lately.size() > MAX_REMEMBERED) {
+        lately.remove(lately.iterator().next());
+      }
     } else if (!fellSilent) {
       left++;
       leftWithEverything += cursor.acknowledged() == published ? 1 : 0;

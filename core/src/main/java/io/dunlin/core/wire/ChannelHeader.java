@@ -52,8 +52,13 @@ public record ChannelHeader(
   public static final int MAX_AUDIENCE = 8;
   public static final int MAX_UNSETTLED_SOURCES = 8192;
 
-  /** The most that a header with no audience and no acknowledgements takes. */
-  public static final int MAX_BYTES = 27;
+  /** The most that a header takes with no acknowledgements, given the size of its numbers. */
+  public static int maxBytes(int channel, int numberBytes, int audience) {
+    return 9
+        + WireWriter.varintBytes(channel)
+        + 2 * numberBytes
+        + 2 * Math.min(audience, MAX_AUDIENCE);
+  }
 
   public int kind() {
     return flags & 3;

@@ -49,7 +49,7 @@ class BadDatagramTest {
           }
           load.awaitDelivery(seconds(3));
           assertThat(pair.receiver().count(Counter.DROP_REPLAYED))
-              .isGreaterThanOrEqualTo(2L * recording.size() - 4);
+              .isGreaterThanOrEqualTo(2L * (recording.size() - 5));
           assertThat(pair.receiver().engine().links()).hasSize(1);
         });
   }

@@ -135,7 +135,7 @@ class TopicPromiseTest {
           assertThat(report.missed())
               .isBetween(450L, 600L)
               .isEqualTo(nodes.get(2).count(Counter.MESSAGES_MISSED));
-          assertThat(publisher.publication().abandoned()).isPositive();
+          assertThat(publisher.publication().abandoned()).isEqualTo(1);
         });
   }
 
@@ -250,6 +250,26 @@ class TopicPromiseTest {
           nodes.get(3).leave();
           sim.await("one to leave", () -> publisher.publication().subscribers() == 1, seconds(1));
           assertThat(publisher.publication().abandoned()).isZero();
+        });
+  }
+
+  @Test
+  void aSubscriberThatReadsEverythingAndLeavesAtOnceHasNotLeftEarly() {
+    Seeded.run(
+        30,
+        (sim, load) -> {
+          List<SimNode> nodes = sim.nodes(4);
+          sim.chain(nodes).forEach(hop -> hop.loss(0.3));
+          Subscriber subscriber = load.subscribe(nodes.get(3), "t");
+          Publisher publisher = load.publisher(nodes.get(0), "t").count(50).every(ms(20));
+          sim.await(
+              "delivery",
+              () -> subscriber.delivered() == 50 && subscriber.unacknowledged() == 0,
+              seconds(10));
+          sim.runFor(ms(1));
+          nodes.get(3).leave();
+          sim.await("its end", () -> publisher.publication().subscribers() == 0, seconds(3));
+          assertThat(publisher.publication().leftEarly()).isZero();
         });
   }
 
