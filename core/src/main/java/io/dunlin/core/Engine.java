@@ -89,6 +89,11 @@ public final class Engine {
     links.addPeer(peer, nowNanos);
   }
 
+  /** Keeps every stream's discovery open, while the driver knows of a neighbour yet to answer. */
+  public void holdDiscovery(boolean held, long nowNanos) {
+    streams.holdDiscovery(held, nowNanos);
+  }
+
   /** Stops greeting an address. A link to it lives on for as long as it answers. */
   public void removePeer(Endpoint peer) {
     links.removePeer(peer);

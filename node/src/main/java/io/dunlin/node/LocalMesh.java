@@ -5,20 +5,31 @@ import io.dunlin.core.link.LinkStatus;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Greets the registered nodes of this machine until each has a link. The registry is read again
  * every few seconds, which also rejoins a process that was suspended for long.
  */
 final class LocalMesh {
-  static final long SCAN_MILLIS = 3_000;
+  private static final long SCAN_MILLIS = 3_000;
+  private static final long EAGER_SCAN_MILLIS = 50;
+
+  /** How long a starting node waits for one that is alive, but busy or stopped. */
+  private static final long PATIENCE_NANOS = 5_000_000_000L;
 
   private final Engine engine;
   private final EventLoop loop;
   private final UdpSocket socket;
   private final Registry registry;
   private Set<UdpEndpoint> greeted = Set.of();
+
+  /** Those that were here first, hold our key, and have not answered. Null until the first scan. */
+  private @Nullable Set<UdpEndpoint> awaited;
+
+  private volatile boolean awaiting = true;
 
   LocalMesh(EventLoop loop, Engine engine, UdpSocket socket, Registry registry) {
     this.loop = loop;
@@ -27,21 +38,33 @@ final class LocalMesh {
     this.registry = registry;
   }
 
+  long millisToNextScan() {
+    return awaiting ? EAGER_SCAN_MILLIS : SCAN_MILLIS;
+  }
+
   /** Reads files, so not for the loop. */
   void scan() {
     try {
-      Set<Integer> ports = registry.otherPorts();
+      Map<Integer, Boolean> ports = registry.otherPorts();
       loop.execute(() -> greet(ports));
     } catch (IOException e) {
       Log.LOG.debug("cannot list the local nodes", e);
+      loop.execute(() -> await(Set.of()));
     }
   }
 
-  private void greet(Set<Integer> ports) {
+  private void greet(Map<Integer, Boolean> ports) {
     Set<UdpEndpoint> unlinked = new LinkedHashSet<>();
-    for (int port : ports) {
-      unlinked.add(socket.endpoint(new InetSocketAddress(socket.address().getAddress(), port)));
-    }
+    Set<UdpEndpoint> sameKey = new LinkedHashSet<>();
+    ports.forEach(
+        (port, hasOurKey) -> {
+          UdpEndpoint endpoint =
+              socket.endpoint(new InetSocketAddress(socket.address().getAddress(), port));
+          unlinked.add(endpoint);
+          if (hasOurKey) {
+            sameKey.add(endpoint);
+          }
+        });
     for (LinkStatus link : engine.links()) {
       if (link.up() && link.endpoint() instanceof UdpEndpoint linked) {
         unlinked.remove(linked);
@@ -58,5 +81,17 @@ final class LocalMesh {
       }
     }
     greeted = unlinked;
+    sameKey.retainAll(unlinked);
+    await(sameKey);
+  }
+
+  /** Without this, a short-lived publisher could come and go beside a subscriber that is slow. */
+  private void await(Set<UdpEndpoint> silent) {
+    if (awaited == null) {
+      awaited = new LinkedHashSet<>(silent);
+    }
+    awaited.retainAll(loop.nowNanos() < PATIENCE_NANOS ? silent : Set.of());
+    awaiting = !awaited.isEmpty();
+    engine.holdDiscovery(awaiting, loop.nowNanos());
   }
 }

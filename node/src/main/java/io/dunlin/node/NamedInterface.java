@@ -46,7 +46,7 @@ final class NamedInterface implements Closeable {
         v6.add(subnet);
       }
     }
-    obstacle = "it is absent, down, or has no IPv4 or link-local address";
+    obstacle = "it is absent, down or without carrier, or has no IPv4 or link-local address";
     ipv4 = follow(ipv4, v4, this::onIpv4Heard);
     ipv6 = follow(ipv6, v6, source -> announceIpv6());
     if (ipv4 != null) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,14 +42,14 @@ final class Network implements Closeable {
     datagrams = new Datagrams(loop, engine);
   }
 
-  void open(Options options) throws IOException {
+  void open(Options options, byte[] key) throws IOException {
     boolean leavesMachine = !options.interfaces().isEmpty();
     if (options.listen().isPresent()) {
       listening = listen(options.listen().get());
       leavesMachine |= !options.listen().get().isLoopback();
     }
     if (options.local()) {
-      joinLocalMesh(options);
+      joinLocalMesh(options, key);
     }
     for (HostPort address : options.peers()) {
       StaticPeer peer = new StaticPeer(loop, engine, this::toward, address);
@@ -56,7 +57,7 @@ final class Network implements Closeable {
         peer.resolve();
       } else {
         leavesMachine = true;
-        repeat("dunlin-peer", 0, StaticPeer.RESOLVE_MILLIS, peer::resolve);
+        repeat("dunlin-peer", 0, () -> StaticPeer.RESOLVE_MILLIS, peer::resolve);
       }
     }
     for (String name : options.interfaces()) {
@@ -64,7 +65,11 @@ final class Network implements Closeable {
     }
     if (leavesMachine) {
       update(datagrams.subnets());
-      repeat("dunlin-addresses", ADDRESS_CHECK_MILLIS, ADDRESS_CHECK_MILLIS, this::checkAddresses);
+      repeat(
+          "dunlin-addresses",
+          ADDRESS_CHECK_MILLIS,
+          () -> ADDRESS_CHECK_MILLIS,
+          this::checkAddresses);
     }
   }
 
@@ -82,7 +87,7 @@ final class Network implements Closeable {
     }
   }
 
-  private void joinLocalMesh(Options options) throws IOException {
+  private void joinLocalMesh(Options options, byte[] key) throws IOException {
     // Not shared with peers, so that the end of a local greeting never ends a peer's.
     UdpSocket socket =
         resources.add(new UdpSocket(datagrams, new HostPort("127.0.0.1", 0).resolve()));
@@ -91,7 +96,8 @@ final class Network implements Closeable {
     Registry registry;
     try {
       registry =
-          new Registry(folder, options.mesh(), engine.id().toString(), socket.address().getPort());
+          new Registry(
+              folder, options.mesh(), key, engine.id().toString(), socket.address().getPort());
     } catch (IOException e) {
       throw new DunlinException(
           "cannot register in "
@@ -103,7 +109,7 @@ final class Network implements Closeable {
     }
     LocalMesh mesh = new LocalMesh(loop, engine, socket, resources.add(registry));
     mesh.scan();
-    repeat("dunlin-local", LocalMesh.SCAN_MILLIS, LocalMesh.SCAN_MILLIS, mesh::scan);
+    repeat("dunlin-local", mesh.millisToNextScan(), mesh::millisToNextScan, mesh::scan);
   }
 
   /** Prefers the listening socket, so that two nodes that name each other have one link. */
@@ -150,14 +156,15 @@ final class Network implements Closeable {
     }
   }
 
-  private void repeat(String threadName, long firstMillis, long everyMillis, Runnable lookUp) {
+  private void repeat(
+      String threadName, long firstMillis, LongSupplier everyMillis, Runnable lookUp) {
     Runnable body =
         () -> {
           try {
             long delayMillis = firstMillis;
             while (!closed.await(delayMillis, TimeUnit.MILLISECONDS)) {
               lookUp.run();
-              delayMillis = everyMillis;
+              delayMillis = everyMillis.getAsLong();
             }
           } catch (InterruptedException | RuntimeException e) {
             loop.execute(

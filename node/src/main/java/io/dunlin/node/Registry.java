@@ -5,12 +5,16 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
-import java.util.TreeSet;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One node's entry in the list of a mesh's local ports. An entry is an empty file named {@code
- * HOST.LOOPBACK.ID.PORT}, locked for as long as its node lives; whoever can lock it deletes it.
+ * HOST.LOOPBACK.KEYMARK.ID.PORT}, locked for as long as its node lives; whoever can lock it deletes
+ * it.
  *
  * <p>A node registers before it lists, so of two that start together at least one sees the other.
  */
@@ -19,10 +23,12 @@ final class Registry implements Closeable {
 
   private final Path folder;
   private final String scope;
+  private final String keyMark;
   private final int port;
   private final HeldLock entry;
 
-  Registry(Path userFolder, String mesh, String id, int port) throws IOException {
+  Registry(Path userFolder, String mesh, byte[] key, String id, int port) throws IOException {
+    keyMark = markOf(key);
     this.port = port;
     folder =
         PrivateFiles.createFolder(userFolder.resolve("local").resolve(PrivateFiles.fileName(mesh)));
@@ -34,7 +40,8 @@ final class Registry implements Closeable {
   private HeldLock register(String id) throws IOException {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       String name =
-          String.join("", scope, id, "-", Integer.toString(attempt), ".", Integer.toString(port));
+          String.join(
+              "", scope, keyMark, id, "-", Integer.toString(attempt), ".", Integer.toString(port));
       HeldLock lock = HeldLock.tryAcquire(folder, name);
       if (lock != null) {
         if (Files.exists(lock.file())) {
@@ -46,19 +53,27 @@ final class Registry implements Closeable {
     throw new IOException("its files cannot be locked");
   }
 
-  /** The ports of the other live nodes that share this 127.0.0.1. */
-  Set<Integer> otherPorts() throws IOException {
-    Set<Integer> ports = new TreeSet<>();
+  /** The ports of the other live nodes on this 127.0.0.1, and whether each holds our key. */
+  Map<Integer, Boolean> otherPorts() throws IOException {
+    Map<Integer, Boolean> ports = new TreeMap<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path file : entries) {
         String name = file.getFileName().toString();
         int listed = portOf(name);
         if (listed > 0 && isLive(name) && name.startsWith(scope) && listed != port) {
-          ports.add(listed);
+          ports.put(listed, name.startsWith(keyMark, scope.length()));
         }
       }
     }
     return ports;
+  }
+
+  private static String markOf(byte[] key) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key), 0, 4) + ".";
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java platform has SHA-256", e);
+    }
   }
 
   private static int portOf(String name) {

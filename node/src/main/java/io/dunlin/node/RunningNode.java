@@ -29,6 +29,7 @@ final class RunningNode implements Node {
   private final NodeId id;
   private final EventLoop loop;
   private final Engine engine;
+  private final byte[] key;
   private final Network network;
   private final Outboxes outboxes;
   private final Thread exitHook = new Thread(this::close, "dunlin-exit");
@@ -63,7 +64,7 @@ final class RunningNode implements Node {
   private RunningNode(Options options, Resources resources) throws IOException {
     this.options = options;
     this.resources = resources;
-    byte[] key =
+    key =
         options.keyFile().isPresent()
             ? MeshKey.read(options.keyFile().get())
             : UserFolder.key(UserFolder.locate(options));
@@ -101,7 +102,7 @@ final class RunningNode implements Node {
   }
 
   private void run() throws IOException {
-    network.open(options);
+    network.open(options, key);
     loop.start("dunlin-".concat(name), engine, this::onStop);
     try {
       Runtime.getRuntime().addShutdownHook(exitHook);

@@ -13,9 +13,11 @@ import io.dunlin.core.stream.Publication;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +35,35 @@ class StoppingTest extends TestMesh {
       assertThat(next(subscriber).text()).isEqualTo(Integer.toString(i));
     }
     assertThat(node.counters()).containsEntry(Counter.MESSAGES_PUBLISHED, 1000L);
+  }
+
+  @Test
+  void closeWaitsForALocalSubscriberThatIsSlowToAnswer() throws Exception {
+    Node busy = start();
+    Subscriber subscriber = busy.subscribe("t");
+    Semaphore freed = new Semaphore(0);
+    CountDownLatch blocked = new CountDownLatch(1);
+    Thread test = Thread.currentThread();
+    busy.subscribe("block")
+        .onAvailable(
+            () -> {
+              if (!Thread.currentThread().equals(test)) {
+                blocked.countDown();
+                freed.acquireUninterruptibly();
+              }
+            });
+    busy.publisher("block").publish("its loop");
+    blocked.await();
+
+    Node node = start();
+    Publisher publisher = node.publisher("t");
+    publisher.publish("hi");
+    boolean discoveredTooSoon = publisher.awaitDiscovery(Duration.ofMillis(1200));
+    freed.release(100);
+    node.close();
+
+    assertThat(discoveredTooSoon).isFalse();
+    assertThat(next(subscriber).text()).isEqualTo("hi");
   }
 
   @Test

@@ -172,7 +172,9 @@ final class Congestion {
 
   /** The share of datagrams that arrives when we cause no congestion. */
   double usualDelivery() {
-    return drainSent == 0 ? 1 : Math.max(0.5, Math.min(1, drainDelivered / drainSent));
+    // A few unlucky datagrams must not license overshoot, so each estimate leans toward no loss.
+    double assumed = (double) START_DATAGRAMS * datagramBytes;
+    return Math.max(0.5, Math.min(1, (drainDelivered + assumed) / (drainSent + assumed)));
   }
 
   /** What the link is thought to take, lost datagrams included. */

@@ -1,6 +1,6 @@
 package io.dunlin.core.stream;
 
-import java.util.function.LongSupplier;
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 
 /**
  * The time that a new stream allows for existing subscribers to answer. It is longer where airtime
@@ -10,13 +10,30 @@ final class Discovery {
   private static final int SCARCE_SLOWDOWN = 3;
 
   private final Environment environment;
-  private final LongSupplier lastNewsAt;
+  private final Turnout turnout;
   private final long openedAt;
   private boolean over;
 
-  Discovery(Environment environment, LongSupplier lastNewsAt, long now) {
+  /** Signs, shared by a node's streams, that more subscribers may be on their way. */
+  static final class Turnout {
+    private long newsAt = LONG_AGO;
+    private long releasedAt = LONG_AGO;
+    private boolean held;
+
+    /** A neighbour or a subscriber has turned up. */
+    void onNews(long now) {
+      newsAt = now;
+    }
+
+    void hold(boolean hold, long now) {
+      releasedAt = held ? now : releasedAt;
+      held = hold;
+    }
+  }
+
+  Discovery(Environment environment, Turnout turnout, long now) {
     this.environment = environment;
-    this.lastNewsAt = lastNewsAt;
+    this.turnout = turnout;
     this.openedAt = now;
   }
 
@@ -29,7 +46,8 @@ final class Discovery {
   long endsAt(long now) {
     long span = environment.settings().discoveryNanos();
     span *= environment.links().isScarce(now) ? SCARCE_SLOWDOWN : 1;
-    long quietAt = Math.min(lastNewsAt.getAsLong() + span / 2, openedAt + 2 * span);
-    return Math.max(openedAt + span, quietAt);
+    long quietAt = Math.min(turnout.newsAt + span / 2, openedAt + 2 * span);
+    long releasedAt = turnout.held ? now : turnout.releasedAt;
+    return Math.max(Math.max(openedAt + span, quietAt), releasedAt + span / 2);
   }
 }

@@ -70,7 +70,7 @@ final class Follower {
       RemoteRegistration registration = new RemoteRegistration(interest);
       registrations.put(interest.subscription(), registration);
       logs.register(registration, now);
-      logs.onNews(now);
+      logs.turnout().onNews(now);
     }
     return registrations.containsKey(interest.subscription());
   }

@@ -1,6 +1,5 @@
 package io.dunlin.core.stream;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.SECOND;
 
@@ -27,10 +26,11 @@ final class Logs {
   private final Map<Integer, Log> byNumber = new LinkedHashMap<>();
   private final Map<String, List<Log>> byTopic = new LinkedHashMap<>();
   private final PatternIndex<Registration> registrations = new PatternIndex<>();
+  private final Discovery.Turnout turnout = new Discovery.Turnout();
   private final Retention retention;
   private final Timer ageing;
   private int opened;
-  private long newsAt = LONG_AGO;
+
   private long keepFinishedUntil;
   private byte @Nullable [] advert;
 
@@ -64,7 +64,7 @@ final class Logs {
     }
     String name = environment.settings().name();
     StreamInfo info = new StreamInfo(environment.links().self(), name, opened++, topic, priority);
-    Log log = new Log(environment, retention, info, new Discovery(environment, () -> newsAt, now));
+    Log log = new Log(environment, retention, info, new Discovery(environment, turnout, now));
     byNumber.put(info.number(), log);
     if (!byTopic.containsKey(topic)) {
       advert = null;
@@ -76,9 +76,8 @@ final class Logs {
     return log.open();
   }
 
-  /** A neighbour or a subscriber has turned up, so more may be on their way. */
-  void onNews(long now) {
-    newsAt = now;
+  Discovery.Turnout turnout() {
+    return turnout;
   }
 
   void register(Registration registration, long now) {

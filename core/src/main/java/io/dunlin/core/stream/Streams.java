@@ -63,6 +63,10 @@ public final class Streams implements RouteListener, LinkListener {
     return logs.open(topic, priority, nowNanos);
   }
 
+  public void holdDiscovery(boolean held, long nowNanos) {
+    logs.turnout().hold(held, nowNanos);
+  }
+
   public Subscription subscribe(String pattern, Inbox inbox, long nowNanos) {
     Topics.checkPattern(pattern);
     if (subscribers.size() >= MAX_SUBSCRIPTIONS) {
@@ -115,7 +119,7 @@ public final class Streams implements RouteListener, LinkListener {
 
   @Override
   public void onLinkUp(Link link, long nowNanos) {
-    logs.onNews(nowNanos);
+    logs.turnout().onNews(nowNanos);
     for (Source source : sources.all()) {
       if (!source.isReachable()) {
         source.copies().forEach(copy -> copy.onNewNeighbour(nowNanos));
