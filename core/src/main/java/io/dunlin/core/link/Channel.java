@@ -203,6 +203,7 @@ final class Channel {
   /** Whether there is capacity to spend on latency. */
   private boolean isGenerous(long now) {
     return now - flight.limitedAt() > 2 * flight.longestRoundTrip() + 10 * MILLI
+        && !parity.isTorrent()
         && !to.medium().isScarce(now);
   }
 

@@ -1,6 +1,7 @@
 package io.dunlin.core.link;
 
 import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 
 /**
@@ -18,6 +19,7 @@ final class Parity {
   private static final double MOST_SPEND = 0.95;
 
   private static final int MOST_CLOSING_ROWS = 3;
+  private static final long TORRENT_GAP = 300 * MICRO;
   private static final long LONGEST_SOURCE_GAP = 10 * MILLI;
 
   private double creditBytes;
@@ -42,12 +44,17 @@ final class Parity {
     return lastSourceAt;
   }
 
+  /** Whether blocks fill so fast that rows within them would save little time, at a high price. */
+  boolean isTorrent() {
+    return meanSourceGap < TORRENT_GAP;
+  }
+
   boolean isStreaming(long now) {
     return meanSourceGap < 2 * MILLI && now - lastSourceAt < 4 * MILLI;
   }
 
   void onSource(int bytes, SentBlock block, double loss, boolean generous, long now) {
-    meanSourceGap += (Math.min(now - lastSourceAt, LONGEST_SOURCE_GAP) - meanSourceGap) / 8;
+    meanSourceGap += (Math.min(now - lastSourceAt, LONGEST_SOURCE_GAP) - meanSourceGap) / 32;
     lastSourceAt = now;
     double earned = bytes * Math.min(MOST_SPEND, SPEND_PER_LOSS * loss);
     creditBytes = generous ? Math.min(creditBytes + earned, 8.0 * block.rowBytes()) : 0;

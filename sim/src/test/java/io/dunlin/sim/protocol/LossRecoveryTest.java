@@ -10,6 +10,7 @@ import io.dunlin.sim.Simulation;
 import io.dunlin.sim.net.Loss;
 import io.dunlin.sim.wired.Link;
 import io.dunlin.sim.workload.Subscriber;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -49,6 +50,24 @@ class LossRecoveryTest {
           second.loss(0);
           sim.runFor(seconds(10));
           assertThat(parityPerSecond(sim, nodes.get(1))).isZero();
+        });
+  }
+
+  @Test
+  void aFastStreamGetsOnlyTheParityThatItsLossNeedsEvenWithCapacityToSpare() {
+    Seeded.run(
+        1,
+        (sim, load) -> {
+          List<SimNode> nodes = sim.nodes(2);
+          sim.chain(nodes).get(0).loss(0.1).delay(ms(10)).rate(1_000_000_000);
+          load.subscribe(nodes.get(1), "t");
+          load.publisher(nodes.get(0), "t")
+              .size(1300)
+              .count(20_000)
+              .afterDiscovery()
+              .every(Duration.ofNanos(100_000));
+          load.awaitDelivery(seconds(6));
+          assertThat(nodes.get(0).count(Counter.BYTES_SENT)).isLessThan(20_000 * 1300 * 13L / 10);
         });
   }
 
