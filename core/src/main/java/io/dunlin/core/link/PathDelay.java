@@ -57,7 +57,7 @@ final class PathDelay {
   /** Ends a round, and says whether a queue of at least this long stood through all of it. */
   boolean endRound(long shortestQueueNanos, long now) {
     boolean queued =
-        leastThisRound - least > Math.max(shortestQueueNanos, Math.max(2 * MILLI, least / 8));
+        leastThisRound - least > Math.max(shortestQueueNanos, Math.max(stall(), least / 8));
     if (emptyingRounds == 0 && now - leastAt > Math.max(MEMORY, 40 * least)) {
       emptyingRounds = 2;
     } else if (emptyingRounds > 0 && --emptyingRounds == 0) {
