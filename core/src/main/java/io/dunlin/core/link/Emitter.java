@@ -110,6 +110,6 @@ final class Emitter {
     int bytes =
         sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient());
     flight.onSent(bytes, now);
-    to.medium().onDatagram(isBroadcast(), bytes, now);
+    to.medium().onSent(isBroadcast(), bytes, now);
   }
 }

@@ -22,6 +22,11 @@ final class Medium {
 
   private static final double BRISK_NANOS_PER_BYTE = 2700;
   private static final int CROWD = 5;
+
+  /** How many equal shares of a slow, crowded medium one node may take. */
+  private static final double MOST_SHARES = 2;
+
+  private static final long SHARE_BURST = 500 * MILLI;
   private static final long PROBE_COST = 300 * MILLI;
   private static final int LOWER_HEADER_BYTES = 60;
   private static final long LOAD_PERIOD = 2 * SECOND;
@@ -35,6 +40,7 @@ final class Medium {
   private double lastLoad;
   private long periodStart;
   private long probesPaidUntil;
+  private long sharePaidUntil;
 
   static int paceCode(long gapNanos, int bytes) {
     double nanosPerByte = Math.max(2, (double) gapNanos / (bytes + LOWER_HEADER_BYTES));
@@ -76,10 +82,32 @@ final class Medium {
     sources++;
   }
 
+  /**
+   * Charges a datagram that this node sent. In a slow crowd, a backlog sent at full speed drowns
+   * the hellos that keep routes alive, and every broken route adds to the backlog.
+   */
+  void onSent(boolean byBroadcast, int bytes, long now) {
+    onDatagram(byBroadcast, bytes, now);
+    if (mayBeTooSlowFor(sharers)) {
+      double airtime = (bytes + LOWER_HEADER_BYTES) * timed(byBroadcast).nanosPerByte;
+      long paidUntil = Math.max(sharePaidUntil, now) + (long) (airtime * sharers / MOST_SHARES);
+      sharePaidUntil = Math.min(paidUntil, now + 2 * SHARE_BURST);
+    }
+  }
+
+  /** When this node's share of the airtime next allows it to send data. */
+  long nextDataAt() {
+    return sharePaidUntil - SHARE_BURST;
+  }
+
+  private Pace timed(boolean byBroadcast) {
+    return pace(byBroadcast).samples > 0 ? pace(byBroadcast) : pace(!byBroadcast);
+  }
+
   /** Counts a datagram that was sent or heard. */
   void onDatagram(boolean byBroadcast, int bytes, long now) {
     roll(now);
-    Pace pace = pace(byBroadcast).samples > 0 ? pace(byBroadcast) : pace(!byBroadcast);
+    Pace pace = timed(byBroadcast);
     if (pace.isSlow()) {
       busyNanos += (bytes + LOWER_HEADER_BYTES) * pace.nanosPerByte;
     }

@@ -64,7 +64,6 @@ final class Outbox {
       // Relays that heard the same datagram may be hidden from each other, and would collide.
       flowsFrom =
           now + neighbours.context().jitter(0, TURN_PER_NEIGHBOUR * Math.min(link.crowd() - 1, 10));
-      turn.set(flowsFrom);
     }
     flows.add(priority, flow);
     wake();
@@ -98,7 +97,14 @@ final class Outbox {
     if (!hasWork() || link.liveness().isDoubted(now)) {
       return false;
     }
-    return controlIsDue ? sendControl(now) : now >= flowsFrom && sendFlow(now);
+    if (controlIsDue) {
+      return sendControl(now);
+    }
+    long allowedAt = Math.max(flowsFrom, link.medium().nextDataAt());
+    if (now < allowedAt) {
+      turn.setBy(allowedAt);
+    }
+    return now >= allowedAt && sendFlow(now);
   }
 
   private void release() {

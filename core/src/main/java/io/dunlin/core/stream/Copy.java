@@ -225,7 +225,9 @@ final class Copy implements Stream.Supply {
     overdueBelow = stream.head();
     afresh = true;
     asking.setSoon();
-    if (source.parent() == null || askedAgain || !environment.links().isScarce(now)) {
+    // Where airtime is scarce, a hole behind a working route is congestion, which gossip would
+    // feed.
+    if (source.parent() == null || !environment.links().isScarce(now)) {
       sources.gossip().plead(this, now);
     }
     askedAgain = true;

@@ -25,6 +25,9 @@ final class Gossip {
   /** A node sends a plea at most this often on average, however many streams are stuck. */
   private static final long PLEA_COST = 20 * MILLI;
 
+  /** Where airtime is scarce, a node pleads, and answers, at most this often. */
+  private static final long SCARCE_COST = 4000 * MILLI;
+
   private static final int PLEA_BURST = 32;
   private static final long SAME_ROUND = 200 * MILLI;
   private static final int MAX_ROUNDS = 64;
@@ -33,6 +36,7 @@ final class Gossip {
   private final Map<StreamId, GossipAnswer> answers = new LinkedHashMap<>();
   private final Map<StreamId, Round> rounds = new LinkedHashMap<>();
   private long pleasPaidUntil = LONG_AGO;
+  private long answeredAt = LONG_AGO;
 
   /** A plea of ours, and the rows that have come for it. */
   private static final class Round {
@@ -55,7 +59,9 @@ final class Gossip {
       return;
     }
     round.pleadedAt = now;
-    pleasPaidUntil = Math.max(pleasPaidUntil, now) + PLEA_COST;
+    pleasPaidUntil =
+        Math.max(pleasPaidUntil, now)
+            + (environment.links().isScarce(now) ? SCARCE_COST : PLEA_COST);
 
     // Everything that is not held is listed, needed or not, so that a holder knows what is.
     RangeSet held = copy.stream().held();
@@ -74,8 +80,11 @@ final class Gossip {
   }
 
   void onPlea(Link from, Plea plea, Stream stream, long now) {
+    boolean mayBegin =
+        answers.size() < MAX_ROUNDS && (now - answeredAt > SCARCE_COST || !from.isScarce(now));
     if (plea.missing().firstCommon(stream.held()) >= 0
-        && (answers.size() < MAX_ROUNDS || answers.containsKey(stream.id()))) {
+        && (mayBegin || answers.containsKey(stream.id()))) {
+      answeredAt = now;
       answers
           .computeIfAbsent(
               stream.id(),

@@ -158,6 +158,16 @@ class RoutingTest {
   }
 
   @Test
+  void aCrowdedRadioClearsTheBacklogOfAPartitionWithoutCollapsing() {
+    // In this seed, the field splits for 22 s half way through.
+    MobileScenario scenario = new MobileScenario(1);
+    ScenarioResult result = scenario.run();
+    assertThat(result.latency().max()).isGreaterThan(seconds(20));
+    assertThat(result.deliveryRatio()).isEqualTo(1);
+    assertThat(result.airtimeRelativeTo(scenario.runBareFlooding())).isLessThanOrEqualTo(0.5);
+  }
+
+  @Test
   void aMovingMeshDeliversEverythingInHalfTheAirtimeOfBareFlooding() {
     MobileScenario scenario = new MobileScenario(Long.getLong("seed", 1)).duration(seconds(60));
     ScenarioResult result = scenario.run();
