@@ -8,6 +8,7 @@ import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.link.Links;
 import io.dunlin.core.link.Transmitter;
+import io.dunlin.core.queue.Queues;
 import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Publication;
 import io.dunlin.core.stream.StreamSettings;
@@ -158,6 +159,10 @@ public final class Engine {
       leaveBy = nowNanos + LONGEST_LEAVING;
       streams.leave(nowNanos);
     }
+  }
+
+  public Queues queues() {
+    throw new UnsupportedOperationException("queues are not wired in yet");
   }
 
   public boolean hasLeft() {

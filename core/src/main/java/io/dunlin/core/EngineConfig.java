@@ -1,5 +1,6 @@
 package io.dunlin.core;
 
+import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import java.time.Duration;
 
@@ -21,7 +22,8 @@ public record EngineConfig(
     Duration retention,
     long retentionBytes,
     Duration discovery,
-    int receiveBufferBytes) {
+    int receiveBufferBytes,
+    QueueSettings queues) {
 
   public static final int MAX_NAME_BYTES = 64;
   public static final Duration DEFAULT_RETENTION = Duration.ofSeconds(60);
@@ -38,6 +40,7 @@ public record EngineConfig(
         DEFAULT_RETENTION,
         DEFAULT_RETENTION_BYTES,
         DEFAULT_DISCOVERY,
-        1 << 20);
+        1 << 20,
+        QueueSettings.DEFAULTS);
   }
 }

@@ -4,6 +4,7 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -98,7 +99,8 @@ final class RunningNode implements Node {
         options.retention(),
         options.retentionBytes(),
         localOnly ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY,
-        UdpSocket.grantedReceiveBytes());
+        UdpSocket.grantedReceiveBytes(),
+        QueueSettings.DEFAULTS);
   }
 
   private void run() throws IOException {

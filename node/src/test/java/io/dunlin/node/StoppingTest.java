@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import io.dunlin.core.stream.Publication;
 import java.time.Duration;
@@ -189,7 +190,8 @@ class StoppingTest extends TestMesh {
             Duration.ofMinutes(1),
             1 << 20,
             Duration.ofSeconds(20),
-            1 << 20);
+            1 << 20,
+            QueueSettings.DEFAULTS);
     Engine engine =
         new Engine(
             config,

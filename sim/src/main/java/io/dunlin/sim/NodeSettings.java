@@ -2,6 +2,7 @@ package io.dunlin.sim;
 
 import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
+import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import io.dunlin.sim.time.NodeClock;
 import java.time.Duration;
@@ -76,7 +77,14 @@ public final class NodeSettings {
 
   EngineConfig engineConfig(String name) {
     return new EngineConfig(
-        mesh, name, routing, retention, retentionBytes, discovery, receiveBufferBytes);
+        mesh,
+        name,
+        routing,
+        retention,
+        retentionBytes,
+        discovery,
+        receiveBufferBytes,
+        QueueSettings.DEFAULTS);
   }
 
   byte[] meshKey() {

@@ -1,5 +1,7 @@
 package io.dunlin.core.message;
 
+import io.dunlin.core.base.Fingerprint;
+
 /** The headers that few messages carry. Each has a tag on the wire and one type of value. */
 public enum Header {
   CORRELATION_ID(1, String.class),
@@ -14,7 +16,11 @@ public enum Header {
   /** The age that the message already had when it was published, as after a transaction. */
   HELD_MILLIS(8, Long.class),
   /** Tells a text message with no text from one whose text is empty. */
-  NULL_TEXT(9, Boolean.class);
+  NULL_TEXT(9, Boolean.class),
+  /**
+   * {@link #clientTag} of the sender's client id, by which a durable subscription skips its own.
+   */
+  CLIENT(10, Long.class);
 
   final int tag;
   final Class<?> type;
@@ -22,5 +28,9 @@ public enum Header {
   Header(int tag, Class<?> type) {
     this.tag = tag;
     this.type = type;
+  }
+
+  public static long clientTag(String clientId) {
+    return Fingerprint.of(clientId);
   }
 }

@@ -60,6 +60,14 @@ final class Interests {
     this.retry = new Retry(environment, now -> resend(RESENT_PER_RETRY));
   }
 
+  OriginClock clock() {
+    return clock;
+  }
+
+  boolean mayMatch(String pattern) {
+    return filter != null && filter.mayMatch(pattern);
+  }
+
   boolean isEmpty() {
     return held.isEmpty();
   }
@@ -81,9 +89,7 @@ final class Interests {
   }
 
   void add(Subscriber subscriber, long now) {
-    if (filter != null
-        && !held.containsKey(subscriber.id())
-        && filter.mayMatch(subscriber.pattern())) {
+    if (!held.containsKey(subscriber.id()) && mayMatch(subscriber.pattern())) {
       Held interest = new Held(subscriber);
       held.put(subscriber.id(), interest);
       unnoted.add(subscriber.id());

@@ -25,11 +25,13 @@ final class Logs {
   private final Environment environment;
   private final Map<Integer, Log> byNumber = new LinkedHashMap<>();
   private final Map<String, List<Log>> byTopic = new LinkedHashMap<>();
+  private final Map<String, Integer> keys = new LinkedHashMap<>();
   private final PatternIndex<Registration> registrations = new PatternIndex<>();
   private final Discovery.Turnout turnout = new Discovery.Turnout();
   private final Retention retention;
   private final Timer ageing;
   private int opened;
+  private int salt;
 
   private long keepFinishedUntil;
   private byte @Nullable [] advert;
@@ -67,13 +69,23 @@ final class Logs {
     Log log = new Log(environment, retention, info, new Discovery(environment, turnout, now));
     byNumber.put(info.number(), log);
     if (!byTopic.containsKey(topic)) {
-      advert = null;
-      beacon().advertise(this::advert, now);
+      readvertise(now);
     }
     byTopic.computeIfAbsent(topic, unused -> new ArrayList<>(1)).add(log);
     registrations.matching(topic).forEach(registration -> registration.attach(log, now));
-    ageing.setBy(now + ageingGap());
     return log.open();
+  }
+
+  void addKey(String key, long now) {
+    if (keys.merge(key, 1, Integer::sum) == 1) {
+      readvertise(now);
+    }
+  }
+
+  void removeKey(String key) {
+    if (keys.computeIfPresent(key, (unused, uses) -> uses == 1 ? null : uses - 1) == null) {
+      advert = null;
+    }
   }
 
   Discovery.Turnout turnout() {
@@ -105,9 +117,18 @@ final class Logs {
     return environment.router().beacon();
   }
 
+  private void readvertise(long now) {
+    advert = null;
+    salt++;
+    beacon().advertise(this::advert, now);
+    ageing.setBy(now + ageingGap());
+  }
+
   private byte[] advert() {
     if (advert == null) {
-      byte[] filter = TopicFilter.of(byTopic.keySet(), opened).encode();
+      List<String> names = new ArrayList<>(byTopic.keySet());
+      names.addAll(keys.keySet());
+      byte[] filter = TopicFilter.of(names, salt).encode();
       advert = new Advert(environment.settings().retentionNanos() / MILLI, filter).encode();
     }
     return advert;
@@ -122,7 +143,7 @@ final class Logs {
     int surplus = Math.max(0, byNumber.size() - (now < keepFinishedUntil ? MAX_STREAMS_KEPT : 0));
     all().stream().filter(Log::isOver).limit(surplus).toList().forEach(log -> end(log, now));
     beacon().setBusy(now - retention.appendedAt() < BUSY_FOR, now);
-    if (byNumber.isEmpty()) {
+    if (byNumber.isEmpty() && keys.isEmpty()) {
       beacon().stop();
     } else {
       ageing.set(now + ageingGap());

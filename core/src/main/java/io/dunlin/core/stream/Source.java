@@ -45,6 +45,14 @@ final class Source {
     onParentChanged(now);
   }
 
+  NodeId origin() {
+    return origin;
+  }
+
+  boolean hasLeft() {
+    return left;
+  }
+
   Interests interests() {
     return interests;
   }

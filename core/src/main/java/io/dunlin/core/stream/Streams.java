@@ -36,6 +36,7 @@ public final class Streams implements RouteListener, LinkListener {
   private final Logs logs;
   private final Gossip gossip;
   private final Sources sources;
+  private final Directory directory;
   private final Map<Subscriber, LocalRegistration> subscribers = new LinkedHashMap<>();
   private long subscriptionsMade;
 
@@ -45,6 +46,7 @@ public final class Streams implements RouteListener, LinkListener {
     logs = new Logs(environment);
     gossip = new Gossip(environment);
     sources = new Sources(environment, gossip);
+    directory = new Directory(environment, logs, sources);
     new Audience(environment, logs).listen();
     links.addListener(this);
 
@@ -57,6 +59,14 @@ public final class Streams implements RouteListener, LinkListener {
     far.on(FrameType.OFFER, Offer::read, this::onOffer);
     far.on(FrameType.NOTED, Noted::read, (from, it, now) -> interests(from, now).onNoted(it, now));
     far.on(FrameType.FORGOTTEN, (from, body, now) -> interests(from, now).onForgotten(now));
+  }
+
+  public Router router() {
+    return environment.router();
+  }
+
+  public Adverts adverts() {
+    return directory;
   }
 
   public Publication publish(String topic, int priority, long nowNanos) {
@@ -97,6 +107,7 @@ public final class Streams implements RouteListener, LinkListener {
   @Override
   public void onQuery(Query query, long nowNanos) {
     sources.source(query.origin(), nowNanos).onQuery(query, subscribers.keySet(), nowNanos);
+    directory.onQuery(query, nowNanos);
   }
 
   @Override

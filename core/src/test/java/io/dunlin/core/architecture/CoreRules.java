@@ -18,9 +18,14 @@ import java.util.stream.Stream;
 final class CoreRules {
   /** From the top down. The empty name is the root package. */
   private static final List<String> LAYERS =
-      List.of("", "lock", "queue", "stream", "site", "route", "link", "coding", "wire", "base");
+      List.of(
+          "", "lock", "queue", "post", "store", "stream", "site", "route", "link", "coding", "wire",
+          "base");
 
-  /** Stands beside the protocol: only the root may use it, and it uses only wire and base. */
+  /**
+   * Stands beside the protocol: only the root and queues may use it, and it uses only wire and
+   * base.
+   */
   private static final String MESSAGE = "message";
 
   /**
@@ -105,7 +110,7 @@ final class CoreRules {
       return to.equals("wire") || to.equals("base");
     }
     if (to.equals(MESSAGE)) {
-      return from.isEmpty();
+      return from.isEmpty() || from.equals("queue");
     }
     return LAYERS.contains(from) && LAYERS.indexOf(from) < LAYERS.indexOf(to);
   }

@@ -1,0 +1,39 @@
+package io.dunlin.core.stream;
+
+import io.dunlin.core.wire.NodeId;
+import java.util.List;
+
+/**
+ * Lets the layers above find each other. A key rides in this node's route query, in the filter of
+ * its topics, so a node that has any key can be reached from everywhere by routed frames.
+ */
+public interface Adverts {
+  /** Hears each round of another node's query. */
+  interface Listener {
+    void onAdvert(NodeId node, long nowNanos);
+
+    /** The node has said that it is leaving. */
+    default void onLeft(NodeId node, long nowNanos) {}
+  }
+
+  /** Adds a key, which starts with {@code $} and has no {@code / + #}. Each add needs a remove. */
+  void add(String key, long nowNanos);
+
+  void remove(String key);
+
+  void listen(Listener listener);
+
+  /** The nodes that advertise anything, and to which there is a route. */
+  List<NodeId> reachable();
+
+  boolean isReachable(NodeId node);
+
+  /** False only if the node's latest advert lacks this key. */
+  boolean mayHave(NodeId node, String key);
+
+  /** What that node's clock showed at a time of ours, in microseconds, or a little less. */
+  long clockReachedBy(NodeId node, long nanos);
+
+  /** When a search of the mesh that began at this time will be over, unless there is more news. */
+  long discoveryEnd(long beganNanos, long nowNanos);
+}
