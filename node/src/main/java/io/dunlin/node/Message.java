@@ -2,7 +2,6 @@ package io.dunlin.node;
 
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Delivery;
-import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.NodeId;
 import java.time.Duration;
 
@@ -72,12 +71,7 @@ public final class Message {
    * @throws DunlinException if its publisher sent something that is not an envelope
    */
   public Envelope envelope() {
-    try {
-      return Envelope.decode(delivery.bytes(), delivery.offset(), delivery.length());
-    } catch (MalformedException e) {
-      throw new DunlinException(
-          "message " + this + " is unreadable (" + e.getMessage() + "); check its publisher", e);
-    }
+    return Envelopes.decode(delivery.bytes(), delivery.offset(), delivery.length(), this);
   }
 
   /** The shared array that holds the encoded envelope. Never change it. */

@@ -58,6 +58,9 @@ public interface Node extends AutoCloseable {
    */
   Subscriber subscribe(String pattern, Acknowledgement acknowledgement);
 
+  /** Queues, persistent topics and stored subscriptions. */
+  Queues queues();
+
   /** Totals since the start; the final ones, once the node has stopped. */
   Map<Counter, Long> counters();
 

@@ -1,12 +1,8 @@
 package io.dunlin.node;
 
-import io.dunlin.core.Engine;
-import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Publication;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One handle on an {@link Outbox}. It checks and encodes on the caller's thread. */
@@ -50,24 +46,22 @@ final class OutboxPublisher implements Publisher {
         message.encodedArray(),
         message.encodedOffset(),
         message.encodedLength(),
-        millis(ttl),
+        Envelopes.ttlMillis(ttl),
         FOREVER);
   }
 
   @Override
   public boolean tryPublish(String text, Duration ttl, Duration timeout)
       throws InterruptedException {
-    requireFits(text.length() <= MAX_BODY_BYTES);
-    byte[] envelope = Envelope.encodeText(text);
-    return publishEncoded(envelope, 0, envelope.length, millis(ttl), timeout);
+    byte[] envelope = Envelopes.ofText(text);
+    return publishEncoded(envelope, 0, envelope.length, Envelopes.ttlMillis(ttl), timeout);
   }
 
   @Override
   public boolean tryPublish(byte[] bytes, Duration ttl, Duration timeout)
       throws InterruptedException {
-    requireFits(bytes.length <= MAX_BODY_BYTES);
-    byte[] envelope = Envelope.encodeBytes(bytes);
-    return publishEncoded(envelope, 0, envelope.length, millis(ttl), timeout);
+    byte[] envelope = Envelopes.ofBytes(bytes);
+    return publishEncoded(envelope, 0, envelope.length, Envelopes.ttlMillis(ttl), timeout);
   }
 
   @Override
@@ -75,15 +69,8 @@ final class OutboxPublisher implements Publisher {
       byte[] envelope, int offset, int length, long ttlMillis, Duration timeout)
       throws InterruptedException {
     requireOpen();
-    Objects.checkFromIndexSize(offset, length, envelope.length);
-    if (length > MAX_BODY_BYTES) {
-      requireFits(
-          length <= Engine.MAX_PAYLOAD_BYTES
-              && Envelope.decode(envelope, offset, length).bodyLength() <= MAX_BODY_BYTES);
-    }
-    if (ttlMillis < 0) {
-      throw new UsageException("the time to live is negative; give zero for none");
-    }
+    Envelopes.checkSize(envelope, offset, length);
+    Envelopes.checkTtl(ttlMillis);
     boolean accepted = outbox.offer(envelope, offset, length, ttlMillis, timeout);
     if (accepted && synchronous) {
       awaitDelivery();
@@ -98,20 +85,6 @@ final class OutboxPublisher implements Publisher {
       loop.await(departure::isReady, FOREVER);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Less than a millisecond must not round to zero, which means for ever. */
-  private static long millis(Duration ttl) {
-    if (ttl.isZero()) {
-      return 0;
-    }
-    return ttl.isNegative() ? -1 : Math.max(1, TimeUnit.MILLISECONDS.convert(ttl));
-  }
-
-  private static void requireFits(boolean fits) {
-    if (!fits) {
-      throw new UsageException("the message is over the limit of 128 MiB; send it in parts");
     }
   }
 

@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
  * each message needs no visit to the loop. Other threads only open publishers.
  */
 final class Outboxes {
-  private static final int MAX_PRIORITY = 9;
   private static final long MAX_BATCH_BYTES = 256 << 10;
   private static final long SWEEP_NANOS = 1_000_000_000;
 
@@ -31,9 +30,7 @@ final class Outboxes {
   }
 
   Publisher open(String topic, int priority) {
-    if (priority < 0 || priority > MAX_PRIORITY) {
-      throw new UsageException("priority " + priority + " is out of range; use 0 to 9");
-    }
+    Envelopes.checkPriority(priority);
     String key = Integer.toString(priority).concat(topic);
     Outbox outbox = byKey.get(key);
     if (outbox == null || !outbox.retain()) {

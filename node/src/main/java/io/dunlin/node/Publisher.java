@@ -43,7 +43,8 @@ public interface Publisher extends AutoCloseable {
 
   /**
    * Publishes an envelope that is already encoded, with no copy on this thread. The array now
-   * belongs to the node: never change it again.
+   * belongs to the node: never change it again. If it is flagged persistent, this returns once it
+   * is on the disk, and may throw {@link RequestException}, as {@link Queues#send} does.
    *
    * @param timeout how long to block at most; {@link #FOREVER} for no limit
    * @return false if the time ran out, and nothing was sent

@@ -144,6 +144,11 @@ final class RunningNode implements Node {
   }
 
   @Override
+  public Queues queues() {
+    throw new UnsupportedOperationException("queues are not wired in yet");
+  }
+
+  @Override
   public Map<Counter, Long> counters() {
     try {
       return loop.call(this::readCounters);

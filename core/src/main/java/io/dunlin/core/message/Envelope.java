@@ -112,6 +112,17 @@ public final class Envelope {
     return plain(PLAIN_BYTES, body, offset, length);
   }
 
+  /** Flags an encoded envelope as persistent, in place, and returns it. */
+  public static byte[] makePersistent(byte[] envelope) {
+    envelope[0] |= PERSISTENT;
+    return envelope;
+  }
+
+  /** Reads the one flag, without checking the rest. */
+  public static boolean isPersistent(byte[] bytes, int offset, int length) {
+    return length > 0 && (bytes[offset] & PERSISTENT) != 0;
+  }
+
   /** How a message id reads to applications and selectors. */
   public static String renderId(long source, long number) {
     return "ID:" + HexFormat.of().toHexDigits(source) + "-" + number;
