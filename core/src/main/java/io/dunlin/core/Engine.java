@@ -8,6 +8,9 @@ import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.link.Links;
 import io.dunlin.core.link.Transmitter;
+import io.dunlin.core.lock.LockEnvironment;
+import io.dunlin.core.lock.LockLayer;
+import io.dunlin.core.lock.Locks;
 import io.dunlin.core.queue.Queues;
 import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Publication;
@@ -38,6 +41,7 @@ public final class Engine {
   private final Counters counters = new Counters();
   private final Links links;
   private final Streams streams;
+  private final Locks locks;
   private long leaveBy = Nanos.NEVER;
   private boolean left;
 
@@ -70,6 +74,19 @@ public final class Engine {
             config.retentionBytes(),
             config.discovery().toNanos());
     streams = new Streams(context.fork(), settings, links);
+    locks =
+        new LockLayer(
+            new LockEnvironment(
+                context.fork(),
+                config.locks(),
+                config.name(),
+                links,
+                streams.router(),
+                streams.adverts(),
+                () -> {
+                  throw new UnsupportedOperationException("the store is not wired in yet");
+                }),
+            nowNanos);
   }
 
   public NodeId id() {
@@ -163,6 +180,10 @@ public final class Engine {
 
   public Queues queues() {
     throw new UnsupportedOperationException("queues are not wired in yet");
+  }
+
+  public Locks locks() {
+    return locks;
   }
 
   public boolean hasLeft() {

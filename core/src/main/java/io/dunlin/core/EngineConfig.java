@@ -1,5 +1,6 @@
 package io.dunlin.core;
 
+import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import java.time.Duration;
@@ -23,7 +24,8 @@ public record EngineConfig(
     long retentionBytes,
     Duration discovery,
     int receiveBufferBytes,
-    QueueSettings queues) {
+    QueueSettings queues,
+    LockSettings locks) {
 
   public static final int MAX_NAME_BYTES = 64;
   public static final Duration DEFAULT_RETENTION = Duration.ofSeconds(60);
@@ -41,6 +43,7 @@ public record EngineConfig(
         DEFAULT_RETENTION_BYTES,
         DEFAULT_DISCOVERY,
         1 << 20,
-        QueueSettings.DEFAULTS);
+        QueueSettings.DEFAULTS,
+        LockSettings.NONE);
   }
 }

@@ -4,6 +4,7 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
@@ -100,7 +101,8 @@ final class RunningNode implements Node {
         options.retentionBytes(),
         localOnly ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY,
         UdpSocket.grantedReceiveBytes(),
-        QueueSettings.DEFAULTS);
+        QueueSettings.DEFAULTS,
+        LockSettings.NONE);
   }
 
   private void run() throws IOException {

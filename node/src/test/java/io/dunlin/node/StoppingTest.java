@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import io.dunlin.core.stream.Publication;
@@ -191,7 +192,8 @@ class StoppingTest extends TestMesh {
             1 << 20,
             Duration.ofSeconds(20),
             1 << 20,
-            QueueSettings.DEFAULTS);
+            QueueSettings.DEFAULTS,
+            LockSettings.NONE);
     Engine engine =
         new Engine(
             config,

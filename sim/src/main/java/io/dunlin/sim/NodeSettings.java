@@ -2,6 +2,7 @@ package io.dunlin.sim;
 
 import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
+import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import io.dunlin.sim.time.NodeClock;
@@ -18,6 +19,7 @@ public final class NodeSettings {
   private int receiveBufferBytes =
       EngineConfig.defaults(mesh, "node", routing).receiveBufferBytes();
   private double drift;
+  private LockSettings locks = LockSettings.NONE;
 
   NodeSettings() {}
 
@@ -30,6 +32,7 @@ public final class NodeSettings {
     discovery = other.discovery;
     receiveBufferBytes = other.receiveBufferBytes;
     drift = other.drift;
+    locks = other.locks;
   }
 
   public NodeSettings mesh(String name) {
@@ -75,6 +78,11 @@ public final class NodeSettings {
     return this;
   }
 
+  public NodeSettings locks(LockSettings settings) {
+    locks = settings;
+    return this;
+  }
+
   EngineConfig engineConfig(String name) {
     return new EngineConfig(
         mesh,
@@ -84,7 +92,8 @@ public final class NodeSettings {
         retentionBytes,
         discovery,
         receiveBufferBytes,
-        QueueSettings.DEFAULTS);
+        QueueSettings.DEFAULTS,
+        locks);
   }
 
   byte[] meshKey() {

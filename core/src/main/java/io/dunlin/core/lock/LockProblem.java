@@ -1,0 +1,35 @@
+package io.dunlin.core.lock;
+
+/**
+ * Why something was refused or lost.
+ *
+ * @param message the cause and the next step, in words fit for a user
+ */
+public record LockProblem(Kind kind, String message) {
+  /** The order gives each its code on the wire, so add only at the end. */
+  public enum Kind {
+    /** No majority of the voters, or too few of the roster, can be reached. */
+    NO_QUORUM,
+    /** No voters, or no roster, were configured. */
+    NOT_CONFIGURED,
+    MISMATCHED_PERMITS,
+    /** Nodes disagree on the voters or the roster, or two share a voter's name. */
+    CONFLICTING_VOTERS,
+    /** A voter has lost its store, and may not vote until an operator adds it again. */
+    WIPED_VOTER,
+    /** The lock was not free, and the request would not wait. */
+    BUSY,
+    /** The chosen protocol cannot do what was asked. */
+    UNSUPPORTED,
+    /** A table or a disk is full. */
+    FULL,
+    /** The lease ran out before it could be renewed. */
+    EXPIRED,
+    /** An operator took the lock away. */
+    FORCED,
+    /** This node is leaving. */
+    CLOSED,
+    /** An operator's request does not fit the present state. */
+    REJECTED
+  }
+}

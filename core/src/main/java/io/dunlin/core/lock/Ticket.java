@@ -1,0 +1,171 @@
+package io.dunlin.core.lock;
+
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+import static io.dunlin.core.base.Nanos.NEVER;
+
+import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.lock.LockProblem.Kind;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A claim as its protocol sees it. The protocol notes what it has learnt, and the ticket tells the
+ * listener from a timer of its own. So no protocol is re-entered, none can hand over a lease that
+ * has run out, and each lease ends on time whatever its protocol does.
+ */
+public final class Ticket implements Claim {
+  private static final LockProblem EXPIRED =
+      new LockProblem(
+          Kind.EXPIRED,
+          "the lease ran out before the voters could renew it: this node was paused or cut off"
+              + " from most of them; stop using the resource, and ask again or use a longer lease");
+
+  private final LockEnvironment environment;
+  private final LockRequest request;
+  private final LockListener listener;
+  private final ObjLongConsumer<Ticket> onEnded;
+  private final Timer timer;
+  private State state = State.WAITING;
+  private List<Fence> fences = List.of();
+  private long validUntil = LONG_AGO;
+  private long toldUntil = LONG_AGO;
+  private boolean queued;
+  private boolean toldQueued;
+  private @Nullable LockProblem stall;
+  private @Nullable LockProblem failure;
+
+  /** {@code onEnded} is called once, however the ticket ends. */
+  public Ticket(
+      LockEnvironment environment,
+      LockRequest request,
+      LockListener listener,
+      ObjLongConsumer<Ticket> onEnded) {
+    this.environment = environment;
+    this.request = request;
+    this.listener = listener;
+    this.onEnded = onEnded;
+    this.timer = environment.context().timer(this::tell);
+  }
+
+  @Override
+  public LockRequest request() {
+    return request;
+  }
+
+  @Override
+  public State state() {
+    return state;
+  }
+
+  @Override
+  public List<Fence> fences() {
+    return toldUntil == LONG_AGO ? List.of() : fences;
+  }
+
+  @Override
+  public long validUntilNanos() {
+    if (state != State.HELD) {
+      return LONG_AGO;
+    }
+    return environment.has(Safeguard.HOLDER_EXPIRY) ? validUntil : NEVER;
+  }
+
+  @Override
+  public void release(long nowNanos) {
+    if (state != State.ENDED) {
+      state = State.ENDED;
+      timer.cancel();
+      onEnded.accept(this, nowNanos);
+    }
+  }
+
+  /** Grants, or renews. A grant with too little time left is kept back until it is renewed. */
+  public void grant(List<Fence> granted, long validUntilNanos) {
+    if (state == State.WAITING) {
+      fences = granted;
+    }
+    validUntil = Math.max(validUntil, validUntilNanos);
+    wake();
+  }
+
+  /** Takes back a grant that the listener has not heard of, so that the ticket waits again. */
+  public void retract() {
+    if (state == State.WAITING) {
+      validUntil = LONG_AGO;
+    }
+  }
+
+  public void queue() {
+    if (!queued) {
+      queued = true;
+      wake();
+    }
+  }
+
+  /** Reports that a waiting ticket cannot be served for now, which ends it unless it is patient. */
+  public void stall(LockProblem problem) {
+    if (state == State.WAITING && request.patient()) {
+      stall = problem;
+      wake();
+    } else if (state == State.WAITING) {
+      fail(problem);
+    }
+  }
+
+  /** Ends the ticket: a refusal if it waits, and a loss if it is held. */
+  public void fail(LockProblem problem) {
+    if (failure == null) {
+      failure = problem;
+      wake();
+    }
+  }
+
+  private void wake() {
+    if (state != State.ENDED) {
+      timer.setSoon();
+    }
+  }
+
+  private void tell(long now) {
+    LockProblem problem = failure;
+    if (state == State.HELD) {
+      tellHolder(problem == null && now >= validUntilNanos() ? EXPIRED : problem, now);
+    } else if (problem != null) {
+      release(now);
+      listener.onRefused(this, problem, now);
+    } else if (validUntil >= now + request.lease().toNanos() / 3) {
+      state = State.HELD;
+      toldUntil = validUntil;
+      timer.set(validUntilNanos());
+      listener.onGranted(this, now);
+    } else {
+      tellWaiter(now);
+    }
+  }
+
+  private void tellHolder(@Nullable LockProblem problem, long now) {
+    if (problem != null) {
+      release(now);
+      listener.onLost(this, problem, now);
+      return;
+    }
+    timer.set(validUntilNanos());
+    if (validUntil > toldUntil) {
+      toldUntil = validUntil;
+      listener.onRenewed(this, now);
+    }
+  }
+
+  private void tellWaiter(long now) {
+    if (queued && !toldQueued) {
+      toldQueued = true;
+      listener.onQueued(this, now);
+    }
+    LockProblem problem = stall;
+    stall = null;
+    if (problem != null && state == State.WAITING) {
+      listener.onStalled(this, problem, now);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package io.dunlin.core.lock;
+
+/** Removes a safeguard. It stands in the core's package, and in no jar that ships. */
+public final class Sabotage {
+  private Sabotage() {}
+
+  public static LockSettings without(Safeguard removed, LockSettings settings) {
+    return settings.withSafeguards(new Safeguards(removed));
+  }
+}
