@@ -1,13 +1,12 @@
 package io.dunlin.node;
 
-import java.util.concurrent.locks.LockSupport;
-
 /**
  * Keeps a streaming publisher from waking the loop for each message. A woken loop tends to take the
  * publisher's core, send one small datagram and park again, at a tenth of the possible rate. So
  * once messages come back to back, the loop pauses briefly between turns and finds a batch.
  * Likewise a loop that is flooded with datagrams lets them gather, since waking it for each costs
- * the sender more than sending does.
+ * the sender more than sending does. And of calls that application threads make back to back, only
+ * some take a turn, so that their frames share datagrams.
  *
  * <p>A lone message never waits, and nor does an exchange in which each message answers another.
  */
@@ -27,6 +26,11 @@ final class Coalescer {
   private static final int BULK_DATAGRAM_BYTES = 1000;
   private static final int FULL_TURN_DATAGRAMS = 64;
 
+  private static final long CALLERS_TURN_NANOS = 200_000;
+
+  private int callStreak;
+  private long lastCallNanos;
+  private long callersTurnNanos;
   private int turnDatagrams;
   private long floodDatagrams;
   private long floodPeriodStart = System.nanoTime();
@@ -54,8 +58,24 @@ final class Coalescer {
     streak = 0;
   }
 
-  /** Ends a turn, and returns whether it paused. */
-  boolean pauseIfStreaming() {
+  /** Notes a call, and says whether a later one, or else the loop, may take its turn for it. */
+  boolean mayPostponeTurn(boolean streaming, long nowNanos) {
+    boolean inStreak = streaming && nowNanos - lastCallNanos <= STREAK_GAP_NANOS;
+    callStreak = inStreak ? Math.min(callStreak + 1, STREAK_MESSAGES) : 0;
+    lastCallNanos = nowNanos;
+    if (callStreak == STREAK_MESSAGES && nowNanos - callersTurnNanos < CALLERS_TURN_NANOS) {
+      return true;
+    }
+    callersTurnNanos = nowNanos;
+    return false;
+  }
+
+  boolean areCallsStreaming(long nowNanos) {
+    return callStreak == STREAK_MESSAGES && nowNanos - lastCallNanos < CALLERS_TURN_NANOS;
+  }
+
+  /** Ends a turn of the loop's own thread, and returns how long to pause, or 0. */
+  long endTurn() {
     if (turnMessages == 0) {
       return pauseIfFlooded();
     }
@@ -66,17 +86,14 @@ final class Coalescer {
     turnMessages = 0;
     turnBytes = 0;
     lastActiveNanos = System.nanoTime();
-    if (pause) {
-      LockSupport.parkNanos(PAUSE_NANOS);
-    }
-    return pause;
+    return pause ? PAUSE_NANOS : 0;
   }
 
-  private boolean pauseIfFlooded() {
+  private long pauseIfFlooded() {
     int datagrams = turnDatagrams;
     turnDatagrams = 0;
     if (datagrams == 0) {
-      return false;
+      return 0;
     }
     long now = System.nanoTime();
     if (now - floodPeriodStart > FLOOD_PERIOD_NANOS) {
@@ -85,10 +102,6 @@ final class Coalescer {
       floodDatagrams = 0;
     }
     floodDatagrams += datagrams;
-    boolean pause = flooded && datagrams < FULL_TURN_DATAGRAMS;
-    if (pause) {
-      LockSupport.parkNanos(FLOOD_PAUSE_NANOS);
-    }
-    return pause;
+    return flooded && datagrams < FULL_TURN_DATAGRAMS ? FLOOD_PAUSE_NANOS : 0;
   }
 }

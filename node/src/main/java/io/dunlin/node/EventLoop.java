@@ -3,6 +3,7 @@ package io.dunlin.node;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.dunlin.core.Engine;
+import io.dunlin.core.base.Nanos;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -13,24 +14,29 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread that touches the engine. Each turn reads sockets, runs tasks and timers, polls the
- * engine, and checks what is being waited for; then the thread parks.
+ * The lock under which the engine is touched, and the thread that keeps it going. Each turn reads
+ * sockets, runs tasks and timers, polls the engine, and checks what is being waited for; then the
+ * thread parks, without the lock. A thread that makes a {@link #call} takes a turn itself, so a
+ * request costs no hand-off.
  *
- * <p>Any thread may call {@link #execute}, {@link #call}, {@link #await}, {@link #stop} and the
- * clock. The rest is for the loop itself, or for the starting thread before {@link #start}.
+ * <p>Any thread may call {@link #execute}, the calls, {@link #await}, {@link #stop} and the clock.
+ * The rest is "for the loop": for whoever holds the lock, or the starting thread before {@link
+ * #start}.
  */
 final class EventLoop {
   private static final long MILLISECOND_NANOS = 1_000_000;
@@ -44,18 +50,32 @@ final class EventLoop {
 
   private final long originNanos = System.nanoTime();
   private final Selector selector;
+
+  /** For the loop's own thread alone. */
+  private final List<Runnable> readable = new ArrayList<>();
+
+  private final Consumer<SelectionKey> onSelected =
+      key -> readable.add((Runnable) key.attachment());
+
+  // This lock guards the engine, and the fields that follow it.
+  private final ReentrantLock engineLock = new ReentrantLock();
   private final PriorityQueue<Timer> timers = new PriorityQueue<>();
   private final Queue<LongPredicate> watches = new ArrayDeque<>();
   private final Queue<Runnable> deferred = new ArrayDeque<>();
   private final Coalescer coalescer = new Coalescer();
   private List<Runnable> running = new ArrayList<>();
+  private List<Runnable> signals = new ArrayList<>();
+  private LongUnaryOperator poll = now -> Nanos.NEVER;
+  private long nextTurnNanos;
+  private boolean reentered;
 
-  // The lock guards the three fields that follow it, and the writing of the fourth.
+  // This one guards the three fields that follow it, and the writing of the two after them.
   private final Object lock = new Object();
   private final Set<CompletableFuture<?>> callers =
       Collections.newSetFromMap(new IdentityHashMap<>());
   private List<Runnable> tasks = new ArrayList<>();
   private boolean parked;
+  private volatile boolean hasTasks;
   private volatile boolean stopping;
 
   private volatile @Nullable Thread thread;
@@ -79,14 +99,16 @@ final class EventLoop {
 
   /** Starts the thread, whose last act is {@code onStop}. */
   void start(String name, Engine engine, Runnable onStop) {
-    Thread started = new Thread(() -> run(engine, onStop), name);
+    poll = engine::poll;
+    Thread started = new Thread(() -> run(onStop), name);
     started.setDaemon(true);
     thread = started;
     started.start();
   }
 
+  /** Whether this thread must not wait for the node, because the node would wait for it. */
   boolean isCurrentThread() {
-    return Thread.currentThread().equals(thread);
+    return engineLock.isHeldByCurrentThread() || Thread.currentThread().equals(thread);
   }
 
   /** Queues a task behind all earlier ones. A loop that has stopped drops it. */
@@ -97,6 +119,7 @@ final class EventLoop {
         return;
       }
       tasks.add(task);
+      hasTasks = true;
       wake = parked;
       parked = false;
     }
@@ -105,30 +128,119 @@ final class EventLoop {
     }
   }
 
-  /** Runs a short task on the loop. A {@link DunlinException} goes to the caller. */
+  /**
+   * Runs a short task on this thread, after all that were queued, and then takes a turn. A {@link
+   * DunlinException} from the task goes to the caller; anything else stops the node.
+   */
   <T> T call(Supplier<T> task) {
-    if (isCurrentThread()) {
-      if (stopping) {
-        throw stoppedError();
+    return enter(task, false);
+  }
+
+  /** Like {@link #call}, but calls that come back to back share a turn, and so their datagrams. */
+  <T> T callStreaming(Supplier<T> task) {
+    return enter(task, true);
+  }
+
+  /** Like {@link #call}, but does nothing once the loop has stopped. */
+  void callIfRunning(Runnable task) {
+    try {
+      call(
+          () -> {
+            task.run();
+            return true;
+          });
+    } catch (DunlinException e) {
+      if (!stopping) {
+        throw e;
       }
+    }
+  }
+
+  /** Takes a turn on this thread, unless the loop has stopped or has yet to start. */
+  void turnNow() {
+    if (thread != null) {
+      callIfRunning(() -> {});
+    }
+  }
+
+  private <T> T enter(Supplier<T> task, boolean streaming) {
+    if (engineLock.isHeldByCurrentThread()) {
+      requireRunning();
+      reentered = true;
       return task.get();
     }
-    CompletableFuture<T> result = enlist();
-    execute(
-        () -> {
-          try {
-            result.complete(task.get());
-          } catch (DunlinException e) {
-            result.completeExceptionally(e);
-          }
-        });
+    engineLock.lock();
     try {
-      return result.join();
-    } catch (CompletionException e) {
-      throw (DunlinException) Objects.requireNonNull(e.getCause());
+      requireRunning();
+      return runAndTurn(task, streaming);
     } finally {
-      dismiss(result);
+      unlock();
     }
+  }
+
+  private <T> T runAndTurn(Supplier<T> task, boolean streaming) {
+    DunlinException refusal;
+    try {
+      runTasks();
+      try {
+        T result = task.get();
+        settle(streaming);
+        return result;
+      } catch (DunlinException e) {
+        refusal = e;
+      }
+      settle(false);
+    } catch (Throwable e) {
+      fail(e);
+      throw stoppedError();
+    }
+    throw refusal;
+  }
+
+  /** Follows a call up, and wakes the loop's thread only if it would now sleep too long. */
+  private void settle(boolean streaming) {
+    long now = nowNanos();
+    long dueNanos = now + MILLISECOND_NANOS;
+    try {
+      if (coalescer.mayPostponeTurn(streaming, now)) {
+        runDeferred();
+      } else {
+        dueNanos = turn();
+      }
+    } catch (DunlinException e) {
+      throw new IllegalStateException("a turn was cut short", e);
+    }
+    if (dueNanos < nextTurnNanos) {
+      nextTurnNanos = dueNanos;
+      signalAfterUnlock(selector::wakeup);
+    }
+  }
+
+  private void unlock() {
+    if (signals.isEmpty()) {
+      engineLock.unlock();
+      return;
+    }
+    List<Runnable> due = signals;
+    try {
+      signals = new ArrayList<>();
+    } finally {
+      engineLock.unlock();
+    }
+    due.forEach(Runnable::run);
+  }
+
+  private void requireRunning() {
+    if (stopping) {
+      throw stoppedError();
+    }
+  }
+
+  private void fail(Throwable cause) {
+    if (fault == null) {
+      fault = cause;
+    }
+    stop();
   }
 
   /** Waits for a condition that the loop tests after each poll. False if the time runs out. */
@@ -150,9 +262,7 @@ final class EventLoop {
   private <T> CompletableFuture<T> enlist() {
     CompletableFuture<T> caller = new CompletableFuture<>();
     synchronized (lock) {
-      if (stopping) {
-        throw stoppedError();
-      }
+      requireRunning();
       callers.add(caller);
     }
     return caller;
@@ -194,6 +304,8 @@ final class EventLoop {
 
   void register(SelectableChannel channel, Runnable onReadable) throws IOException {
     channel.register(selector, SelectionKey.OP_READ, onReadable);
+    // A select that is under way would not see it.
+    selector.wakeup();
   }
 
   void after(long delayNanos, Runnable action) {
@@ -210,21 +322,28 @@ final class EventLoop {
     deferred.add(action);
   }
 
+  /** Wakes a thread once the lock is free, so that it does not at once block on the lock. */
+  void signalAfterUnlock(Runnable signal) {
+    signals.add(signal);
+  }
+
   /** Frees the selector, and with it the ports of channels that were closed before. */
   void release() {
     Resources.close(selector);
   }
 
-  private void run(Engine engine, Runnable onStop) {
+  private void run(Runnable onStop) {
     try {
       while (!stopping) {
-        park(turn(engine));
+        takeTurnAndPark();
       }
     } catch (Throwable e) {
-      fault = e;
+      fail(e);
     }
+    // Whoever takes the lock after this finds the loop stopped.
+    engineLock.lock();
+    engineLock.unlock();
     try {
-      stop();
       synchronized (lock) {
         tasks.clear();
         for (CompletableFuture<?> caller : callers) {
@@ -237,8 +356,36 @@ final class EventLoop {
     }
   }
 
+  private void takeTurnAndPark() throws IOException {
+    long dueNanos;
+    long pauseNanos;
+    engineLock.lock();
+    try {
+      if (stopping) {
+        return;
+      }
+      readable.forEach(Runnable::run);
+      readable.clear();
+      dueNanos = turn();
+      long now = nowNanos();
+      if (coalescer.areCallsStreaming(now)) {
+        // Or the next call that postpones its turn would wake this thread at once.
+        dueNanos = Math.min(dueNanos, now + MILLISECOND_NANOS);
+      }
+      nextTurnNanos = dueNanos;
+      pauseNanos = coalescer.endTurn();
+    } catch (Throwable e) {
+      // Before the lock goes, so that nobody meets a broken engine.
+      fail(e);
+      return;
+    } finally {
+      unlock();
+    }
+    park(dueNanos, pauseNanos);
+  }
+
   /** Returns when the next turn is due. */
-  private long turn(Engine engine) {
+  private long turn() {
     runDeferred();
     runTasks();
     long now = nowNanos();
@@ -246,13 +393,17 @@ final class EventLoop {
       timers.remove().action().run();
     }
     now = nowNanos();
-    long dueNanos = engine.poll(now);
+    reentered = false;
+    long dueNanos = poll.applyAsLong(now);
     runDeferred();
     if (!watches.isEmpty()) {
-      runWatches(now);
+      runWatches(nowNanos());
       // Asking the engine for room or discovery sets its timers, so the deadline may have moved.
-      dueNanos = engine.poll(now);
+      dueNanos = poll.applyAsLong(nowNanos());
       runDeferred();
+    }
+    if (reentered) {
+      return now;
     }
     return timers.isEmpty() ? dueNanos : Math.min(dueNanos, timers.element().dueNanos());
   }
@@ -267,8 +418,11 @@ final class EventLoop {
   }
 
   private void runTasks() {
+    if (!hasTasks) {
+      return;
+    }
     synchronized (lock) {
-      parked = false;
+      hasTasks = false;
       List<Runnable> queued = tasks;
       tasks = running;
       running = queued;
@@ -285,24 +439,26 @@ final class EventLoop {
     }
   }
 
-  private static void read(SelectionKey key) {
-    ((Runnable) key.attachment()).run();
-  }
-
-  private void park(long dueNanos) throws IOException {
-    boolean idle = !coalescer.pauseIfStreaming();
+  private void park(long dueNanos, long pauseNanos) throws IOException {
+    // An interrupt means nothing to this thread, but left set it would end every wait at once.
+    Thread.interrupted();
+    if (pauseNanos > 0) {
+      LockSupport.parkNanos(pauseNanos);
+    }
     long now = nowNanos();
+    boolean idle = pauseNanos == 0 && dueNanos > now;
     synchronized (lock) {
-      idle &= dueNanos > now && tasks.isEmpty();
+      idle &= tasks.isEmpty();
       parked = idle;
     }
-    // An interrupt means nothing to this thread, but left set it would make every select return.
-    Thread.interrupted();
-    if (idle) {
-      // A selector counts whole milliseconds. Rounding down would spin.
-      selector.select(EventLoop::read, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
-    } else {
-      selector.selectNow(EventLoop::read);
+    if (!idle) {
+      selector.selectNow(onSelected);
+      return;
+    }
+    // A selector counts whole milliseconds. Rounding down would spin.
+    selector.select(onSelected, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
+    synchronized (lock) {
+      parked = false;
     }
   }
 }

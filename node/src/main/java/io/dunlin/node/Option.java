@@ -21,6 +21,27 @@ public enum Option {
       false,
       "64MB",
       "How much is kept for subscribers. The default is capped at a quarter of the heap."),
+  KEEPER(
+      Kind.BOOLEAN,
+      false,
+      null,
+      "Whether to take over the messages of nodes that exit. True for 'dunlin node' alone."),
+  QUOTA(Kind.SIZE, false, "2GB", "How much this node stores for one queue or subscription."),
+  CARRY_SIZE(
+      Kind.SIZE,
+      false,
+      null,
+      "How much to carry toward absent durable subscribers: 256MB, or 0 in a brief command."),
+  BACKFILL(
+      Kind.DURATION,
+      false,
+      "24h",
+      "How long persistent topic messages wait for subscriptions not yet heard of."),
+  TRUST_AGE(
+      Kind.BOOLEAN,
+      false,
+      "false",
+      "Whether to deliver stored messages that have a time to live after a reboot."),
   LOCAL(
       Kind.BOOLEAN,
       false,

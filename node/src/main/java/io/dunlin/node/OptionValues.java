@@ -58,12 +58,18 @@ final class OptionValues {
       }
       case DURATION -> {
         Duration duration = Units.parseDuration(text);
-        require(duration.compareTo(MIN_RETENTION) >= 0, text, "is too short; give at least 1s");
+        require(
+            option == Option.BACKFILL || duration.compareTo(MIN_RETENTION) >= 0,
+            text,
+            "is too short; give at least 1s");
         yield duration;
       }
       case SIZE -> {
         long bytes = Units.parseSize(text);
-        require(bytes >= MIN_RETENTION_BYTES, text, "is too small; give at least 64KB");
+        require(
+            option == Option.CARRY_SIZE || bytes >= MIN_RETENTION_BYTES,
+            text,
+            "is too small; give at least 64KB");
         yield bytes;
       }
       case BOOLEAN ->

@@ -1,6 +1,7 @@
 package io.dunlin.node;
 
 import io.dunlin.core.EngineConfig;
+import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,9 @@ import java.util.Optional;
  * default.
  */
 public final class Options {
+  /** Indexing a stored message takes about 50 bytes, and may use two fifths of the heap. */
+  private static final int HEAP_BYTES_PER_MESSAGE = 120;
+
   private final Map<Option, List<Object>> values;
   private final Path stateHome;
 
@@ -74,6 +78,23 @@ public final class Options {
     return one(Option.RETENTION_SIZE, Long.class)
         .orElse(
             Math.min(EngineConfig.DEFAULT_RETENTION_BYTES, Runtime.getRuntime().maxMemory() / 4));
+  }
+
+  /** The options for stored messages. */
+  public QueueSettings queues() {
+    QueueSettings defaults = QueueSettings.DEFAULTS;
+    return new QueueSettings(
+        one(Option.KEEPER, Boolean.class).orElse(defaults.keeper()),
+        one(Option.QUOTA, Long.class).orElse(defaults.quotaBytes()),
+        one(Option.CARRY_SIZE, Long.class).orElse(defaults.carryBytes()),
+        Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_MESSAGE,
+        one(Option.BACKFILL, Duration.class).orElse(defaults.backfill()),
+        one(Option.TRUST_AGE, Boolean.class).orElse(defaults.trustAgeAfterReboot()));
+  }
+
+  /** Whether neighbours are found through this machine's own registry alone, with no network. */
+  public boolean localOnly() {
+    return interfaces().isEmpty() && peers().isEmpty() && listen().isEmpty();
   }
 
   public boolean local() {
@@ -143,6 +164,7 @@ public final class Options {
   /** Collects explicit values. Each method throws {@link UsageException} for a bad one. */
   public static final class Builder {
     private final Map<Option, List<Object>> explicit = new EnumMap<>(Option.class);
+    private final Map<Option, List<Object>> defaults = new EnumMap<>(Option.class);
     private Map<String, String> environment = System.getenv();
 
     private Builder() {}
@@ -154,6 +176,12 @@ public final class Options {
 
     public Builder set(Option option, String value) {
       OptionValues.put(explicit, option, value);
+      return this;
+    }
+
+    /** Changes a default: the environment and the config file still win over it. */
+    public Builder setDefault(Option option, String value) {
+      OptionValues.put(defaults, option, value);
       return this;
     }
 
@@ -210,6 +238,26 @@ public final class Options {
       return set(Option.RETENTION_SIZE, Long.toString(bytes));
     }
 
+    public Builder keeper(boolean keeper) {
+      return set(Option.KEEPER, Boolean.toString(keeper));
+    }
+
+    public Builder quota(long bytes) {
+      return set(Option.QUOTA, Long.toString(bytes));
+    }
+
+    public Builder carrySize(long bytes) {
+      return set(Option.CARRY_SIZE, Long.toString(bytes));
+    }
+
+    public Builder backfill(Duration window) {
+      return set(Option.BACKFILL, window.toMillis() + "ms");
+    }
+
+    public Builder trustAge(boolean trust) {
+      return set(Option.TRUST_AGE, Boolean.toString(trust));
+    }
+
     public Builder local(boolean local) {
       return set(Option.LOCAL, Boolean.toString(local));
     }
@@ -228,7 +276,7 @@ public final class Options {
     public Options build() {
       Map<Option, List<Object>> given = OptionSources.environment(environment);
       given.putAll(explicit);
-      Map<Option, List<Object>> values = new EnumMap<>(Option.class);
+      Map<Option, List<Object>> values = new EnumMap<>(defaults);
       for (Object file : given.getOrDefault(Option.CONFIG, List.of())) {
         values.putAll(ConfigFile.read((Path) file));
       }

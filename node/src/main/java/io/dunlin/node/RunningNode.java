@@ -5,7 +5,6 @@ import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.lock.LockSettings;
-import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -91,17 +90,15 @@ final class RunningNode implements Node {
   }
 
   private EngineConfig config() throws IOException {
-    boolean localOnly =
-        options.interfaces().isEmpty() && options.peers().isEmpty() && options.listen().isEmpty();
     return new EngineConfig(
         options.mesh(),
         name,
         options.routing(),
         options.retention(),
         options.retentionBytes(),
-        localOnly ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY,
+        options.localOnly() ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY,
         UdpSocket.grantedReceiveBytes(),
-        QueueSettings.DEFAULTS,
+        options.queues(),
         LockSettings.NONE);
   }
 

@@ -11,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The folder {@code DATA-DIR/stores/MESH/NAME}, which one node at a time holds. */
@@ -107,6 +108,10 @@ final class Store implements Closeable {
 
   String name() {
     return name;
+  }
+
+  Path folder() {
+    return Objects.requireNonNull(lock.file().getParent());
   }
 
   @Override
