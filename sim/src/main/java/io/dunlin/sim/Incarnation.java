@@ -58,6 +58,11 @@ public final class Incarnation {
     return clock.read(loop.nowNanos());
   }
 
+  /** The simulated time at which this process's clock reads this much. */
+  public long whenClockReads(long localNanos) {
+    return clock.whenReads(localNanos);
+  }
+
   /**
    * Does something as this process, then polls: now if it runs, on resuming if it is paused, and
    * never if it has ended.

@@ -61,6 +61,11 @@ public final class Link {
     return liveness.isUp();
   }
 
+  /** When the neighbour last showed that it hears this node. */
+  public long provenAtNanos() {
+    return liveness.provenAt();
+  }
+
   /** Whether airtime here is too dear to spend on latency. */
   public boolean isScarce(long nowNanos) {
     return medium.isScarce(nowNanos);

@@ -60,6 +60,10 @@ final class Liveness {
     return unicastFailed;
   }
 
+  long provenAt() {
+    return confirmedAt;
+  }
+
   long upAt() {
     return upAt;
   }

@@ -1,6 +1,7 @@
 package io.dunlin.core.lock;
 
 import io.dunlin.core.lock.LockProblem.Kind;
+import io.dunlin.core.lock.walk.Walk;
 import io.dunlin.core.store.Journal;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -20,6 +21,7 @@ public final class LockLayer implements Locks {
 
   public LockLayer(LockEnvironment environment, long nowNanos) {
     this.environment = environment;
+    protocols.put(Protocol.WALK, new Walk(environment));
   }
 
   @Override

@@ -21,5 +21,21 @@ public enum Safeguard {
   /** A token is made anew only when every lease on the old one has ended. */
   REGENERATE_AFTER_LEASES,
   /** A repeated hand-over does not make a second token. */
-  TOKEN_SERIAL
+  TOKEN_SERIAL,
+  /** A holder gives no walker its permission. */
+  WALK_HOLDER_REFUSES,
+  /** A member that the walk cannot reach counts as a holder. */
+  WALK_SILENCE_HOLDS,
+  /** A member raises its Lamport clock to every reading that it sees. */
+  WALK_CLOCK_RAISED,
+  /** That clock outlasts a restart. */
+  WALK_CLOCK_DURABLE,
+  /** A member with a new store catches up with the others' clocks before it bids. */
+  WALK_NEW_STORE_SURVEYS,
+  /** A permission counts only for the request that it was given to. */
+  WALK_ANSWERS_MATCHED,
+  /** A walk counts each return to its origin as a visit. */
+  WALK_ORIGIN_VISITED,
+  /** A walk that does not come back is begun again. */
+  WALK_RESTARTS
 }

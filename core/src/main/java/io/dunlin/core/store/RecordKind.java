@@ -13,7 +13,8 @@ public enum RecordKind {
   CUSTODY(9),
   SUBSCRIPTION(10),
   TRACK(11),
-  CLEAN_EXIT(12);
+  CLEAN_EXIT(12),
+  WALK_CLOCK(48);
 
   private final int code;
 

@@ -25,7 +25,8 @@ public enum FrameType {
   OFFER(51),
   PROGRESS(52),
   PRESENT(53),
-  FORGOTTEN(54);
+  FORGOTTEN(54),
+  WALK(176);
 
   private final int code;
 
