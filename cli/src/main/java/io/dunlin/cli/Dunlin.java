@@ -30,7 +30,11 @@ final class Dunlin {
     commands.put("demo", new DemoCommand());
     commands.put("pub", new PubCommand());
     commands.put("sub", new SubCommand());
+    commands.put("send", new SendCommand());
+    commands.put("receive", new ReceiveCommand());
     commands.put("node", new NodeCommand());
+    commands.put("store", new StoreCommand());
+    commands.put("unsubscribe", new UnsubscribeCommand());
     commands.put("keygen", new KeygenCommand());
     commands.put("classpath", new ClasspathCommand());
   }

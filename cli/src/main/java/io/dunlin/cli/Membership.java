@@ -30,21 +30,41 @@ final class Membership implements AutoCloseable {
   private final Node node;
   private boolean reportEveryDrop;
 
-  Membership(Arguments arguments, Streams streams) {
+  private Membership(Options.Builder options, Arguments arguments, Streams streams) {
     this.streams = streams;
     stats = arguments.has("--stats");
+    this.options = options.build();
+    node = Node.start(this.options);
+  }
+
+  /** Joins for one job. It carries nothing for others, since it would leave with it. */
+  static Membership brief(Arguments arguments, Streams streams) {
+    return new Membership(
+        options(arguments, streams).setDefault(Option.CARRY_SIZE, "0"), arguments, streams);
+  }
+
+  /** Joins to stay, as a keeper. */
+  static Membership lasting(Arguments arguments, Streams streams) {
+    return new Membership(
+        options(arguments, streams).setDefault(Option.KEEPER, "true"), arguments, streams);
+  }
+
+  static Options.Builder options(Arguments arguments, Streams streams) {
     Options.Builder builder = Options.builder().environment(streams.environment());
     for (Option option : Option.values()) {
       for (String value : arguments.all(flag(option))) {
         builder.set(option, value);
       }
     }
-    options = builder.build();
-    node = Node.start(options);
+    return builder;
   }
 
   static void describe(CommandSpec spec) {
     spec.addOption(Arguments.flag("--stats", "Print all counters at exit."));
+    describeOptions(spec);
+  }
+
+  static void describeOptions(CommandSpec spec) {
     for (Option option : Option.values()) {
       StringBuilder description = new StringBuilder(option.description().replace("%", "%%"));
       if (option.defaultValue().isPresent()) {
@@ -70,11 +90,8 @@ final class Membership implements AutoCloseable {
     return node;
   }
 
-  /** Whether all neighbours are found through this machine's own registry, with no network. */
   boolean localOnly() {
-    return options.interfaces().isEmpty()
-        && options.peers().isEmpty()
-        && options.listen().isEmpty();
+    return options.localOnly();
   }
 
   void reportEveryDrop() {

@@ -13,13 +13,14 @@ final class NodeCommand implements Command {
 
   @Override
   public void describe(CommandSpec spec) {
-    spec.usageMessage().description("Stay up and relay for other nodes, until stopped.");
+    spec.usageMessage()
+        .description("Stay up until stopped: relay, keep and carry messages for others.");
     Membership.describe(spec);
   }
 
   @Override
   public int run(Arguments arguments, Streams streams) {
-    try (Membership membership = new Membership(arguments, streams)) {
+    try (Membership membership = Membership.lasting(arguments, streams)) {
       membership.reportEveryDrop();
       Node node = membership.node();
       streams.note("ready");

@@ -7,8 +7,9 @@ import java.io.OutputStream;
 import java.util.Map;
 
 /**
- * Passes a line from pub to sub on this machine, so that the launcher can list the classes that
- * they load. Its one argument is a scratch folder, which keeps it apart from the user's nodes.
+ * Passes a line from pub to sub, and a message from send to receive, on this machine, so that the
+ * launcher can list the classes that they load. Its one argument is a scratch folder, which keeps
+ * it apart from the user's nodes.
  */
 public final class Rehearsal {
   private Rehearsal() {}
@@ -24,6 +25,8 @@ public final class Rehearsal {
     sub.start();
     Dunlin.run(streams, "pub", "t", "--wait-for=1", "--timeout=5s");
     sub.join();
+    Dunlin.run(streams, "send", "q", "--file=-", "--timeout=5s");
+    Dunlin.run(streams, "receive", "q", "--count=1", "--timeout=5s");
     Main.main(new String[] {"--version"});
   }
 }

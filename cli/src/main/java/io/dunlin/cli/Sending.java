@@ -2,13 +2,9 @@ package io.dunlin.cli;
 
 import static io.dunlin.cli.Streams.count;
 import static io.dunlin.node.Publisher.FOREVER;
-import static io.dunlin.node.Publisher.MAX_BODY_BYTES;
 
-import io.dunlin.core.message.Envelope;
-import io.dunlin.node.DunlinException;
 import io.dunlin.node.FlushResult;
 import io.dunlin.node.Publisher;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Sending {
   private final Publisher publisher;
   private final Streams streams;
-  private final long ttlMillis;
+  private final Input input;
+  private final @Nullable Storing storing;
   private final AtomicLong sent = new AtomicLong();
   private volatile boolean searching = true;
   private volatile boolean inputEnded;
@@ -26,12 +23,13 @@ final class Sending {
   private volatile int foundLater;
   private volatile int abandoned;
   private volatile int leftEarly;
-  private volatile @Nullable String inputFault;
 
-  Sending(Publisher publisher, Streams streams, long ttlMillis) {
+  /** Messages are persistent if there is a {@code storing}. */
+  Sending(Publisher publisher, Input input, @Nullable Storing storing, Streams streams) {
     this.publisher = publisher;
     this.streams = streams;
-    this.ttlMillis = ttlMillis;
+    this.input = input;
+    this.storing = storing;
   }
 
   void findSubscribers(OptionalLong waitFor, Duration search) throws InterruptedException {
@@ -49,14 +47,11 @@ final class Sending {
             + (found == 0 && waitFor.isEmpty() ? "; to wait for one, add --wait-for 1" : ""));
   }
 
-  void send(byte @Nullable [] file) throws InterruptedException {
-    if (file != null) {
-      publish(file);
+  void send() throws InterruptedException {
+    if (storing == null) {
+      input.copyTo(this::publish);
     } else {
-      LineReader lines = new LineReader(streams.in(), MAX_BODY_BYTES);
-      while (advance(lines)) {
-        publish(Envelope.encodeText(lines.array(), lines.offset(), lines.length()));
-      }
+      storing.run();
     }
     inputEnded = true;
     requireRunning(publisher.awaitDiscovery(FOREVER));
@@ -67,20 +62,9 @@ final class Sending {
     leftEarly = result.leftEarly();
   }
 
-  /** Bad input ends the sending, but the lines before it are still seen through. */
-  private boolean advance(LineReader lines) {
-    try {
-      return lines.next();
-    } catch (IOException e) {
-      inputFault = "cannot read standard input: " + e.getMessage();
-    } catch (DunlinException e) {
-      inputFault = e.getMessage();
-    }
-    return false;
-  }
-
   private void publish(byte[] envelope) throws InterruptedException {
-    requireRunning(publisher.publishEncoded(envelope, 0, envelope.length, ttlMillis, FOREVER));
+    requireRunning(
+        publisher.publishEncoded(envelope, 0, envelope.length, input.ttlMillis(), FOREVER));
     sent.lazySet(sent.get() + 1);
   }
 
@@ -92,7 +76,7 @@ final class Sending {
   }
 
   int report() {
-    streams.note("sent " + count(sent.get(), "message"));
+    streams.note("sent " + count(sent(), "message"));
     if (foundLater > 0) {
       streams.note("found " + count(foundLater, "more subscriber") + " while sending");
     }
@@ -106,11 +90,15 @@ final class Sending {
               + " that fell silent or too far behind; to wait longer, raise --retention or"
               + " --retention-size");
     }
-    String fault = inputFault;
+    String fault = storing == null ? input.fault() : storing.fault();
     if (fault != null) {
       streams.note(fault);
     }
     return abandoned == 0 && fault == null ? Command.DONE : Command.FAILED;
+  }
+
+  private long sent() {
+    return storing == null ? sent.get() : storing.stored();
   }
 
   boolean searching() {
@@ -122,7 +110,7 @@ final class Sending {
       return "while looking for subscribers; nothing was sent";
     }
     return "after sending "
-        + count(sent.get(), "message")
+        + count(sent(), "message")
         + (inputEnded ? ", before every subscriber had confirmed them" : ", with input left");
   }
 }

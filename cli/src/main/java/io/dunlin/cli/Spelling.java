@@ -9,6 +9,9 @@ import java.util.Optional;
 final class Spelling {
   private static final double LEAST_LIKENESS = 0.65;
 
+  /** High enough that "subscribe" is nearer to "sub" than to "unsubscribe". */
+  private static final double ABBREVIATION_LIKENESS = 0.85;
+
   private Spelling() {}
 
   static Optional<String> nearest(String typed, Collection<String> names) {
@@ -25,7 +28,7 @@ final class Spelling {
     boolean abbreviated =
         Math.min(mine.length(), theirs.length()) > 2
             && (theirs.startsWith(mine) || mine.startsWith(theirs));
-    return abbreviated ? Math.max(share, LEAST_LIKENESS) : share;
+    return abbreviated ? Math.max(share, ABBREVIATION_LIKENESS) : share;
   }
 
   /** The length of the longest common subsequence. Order matters, or "site" is like "listen". */

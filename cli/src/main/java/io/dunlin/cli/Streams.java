@@ -15,14 +15,22 @@ record Streams(InputStream in, OutputStream out, PrintStream err, Map<String, St
     note(err, text);
   }
 
-  /** Writes one line. Names come from other nodes, so control characters are masked. */
   static void note(PrintStream err, String text) {
-    StringBuilder line = new StringBuilder("dunlin: ");
+    err.writeBytes(line("dunlin: ".concat(text)).getBytes(UTF_8));
+    err.flush();
+  }
+
+  void printLine(String text) {
+    print(line(text));
+  }
+
+  /** Names come from other nodes, so control characters are masked. */
+  private static String line(String text) {
+    StringBuilder line = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {
       line.append(Character.isISOControl(text.charAt(i)) ? '?' : text.charAt(i));
     }
-    err.writeBytes(line.append('\n').toString().getBytes(UTF_8));
-    err.flush();
+    return line.append('\n').toString();
   }
 
   void print(String text) {

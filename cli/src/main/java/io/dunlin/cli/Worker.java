@@ -3,6 +3,7 @@ package io.dunlin.cli;
 import io.dunlin.node.DunlinException;
 import io.dunlin.node.Node;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +20,11 @@ final class Worker {
   enum Ending {
     FINISHED,
     TIMED_OUT,
-    STOPPED
+    STOPPED;
+
+    String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
   }
 
   interface Work {

@@ -16,6 +16,11 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.queue.Backlog;
+import io.dunlin.core.queue.InDoubt;
+import io.dunlin.core.queue.Outcome;
+import io.dunlin.core.queue.SubscriptionName;
+import io.dunlin.core.queue.SubscriptionSpec;
 import io.dunlin.core.route.Routing;
 import io.dunlin.core.stream.Gap;
 import io.dunlin.core.stream.StreamInfo;
@@ -36,6 +41,11 @@ class LayeringTest {
       resideInAPackage("io.dunlin.core.message..")
           .or(
               belongToAnyOf(
+                  Backlog.class,
+                  InDoubt.class,
+                  Outcome.Status.class,
+                  SubscriptionName.class,
+                  SubscriptionSpec.class,
                   Counter.class,
                   Endpoint.class,
                   Gap.class,

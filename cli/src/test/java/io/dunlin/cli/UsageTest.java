@@ -28,7 +28,6 @@ class UsageTest extends CommandFixture {
           --mesh m pub t                 | options go after its name
           sub t --zzz                    | see 'dunlin sub --help'
           pub t --site x                 | see 'dunlin pub --help'
-          pub t --persistent             | see 'dunlin pub --help'
           pbu t                          | did you mean pub?
           pub                            | missing required parameter: 'TOPIC'
           pub t hello                    | unexpected argument 'hello'

@@ -70,6 +70,10 @@ final class Coalescer {
     return false;
   }
 
+  void endCallStreak() {
+    callStreak = 0;
+  }
+
   boolean areCallsStreaming(long nowNanos) {
     return callStreak == STREAK_MESSAGES && nowNanos - lastCallNanos < CALLERS_TURN_NANOS;
   }

@@ -1,23 +1,18 @@
 package io.dunlin.node;
 
-import io.dunlin.core.Engine;
 import io.dunlin.core.stream.Publication;
 import java.util.List;
 
-/** A clean exit, run on the loop: deliver what was published, say goodbye, stop. */
+/** The wait, before an exit, until what was published is delivered. For the loop. */
 final class Departure {
   private static final long PATIENCE_NANOS = 5_000_000_000L;
-  private static final long GOODBYE_NANOS = 4_000_000_000L;
-  private static final long CHECK_NANOS = 10_000_000;
 
-  private final EventLoop loop;
   private final List<Outbox> outboxes;
   private long progress = -1;
   private long progressAtNanos;
 
   /** Asks subscribers to confirm all that these outboxes have accepted. */
   Departure(EventLoop loop, List<Outbox> outboxes) {
-    this.loop = loop;
     this.outboxes = outboxes;
     for (Outbox outbox : outboxes) {
       outbox.drain();
@@ -41,23 +36,6 @@ final class Departure {
     }
     warnOfUndelivered();
     return true;
-  }
-
-  void leaveWhenReady(Engine engine) {
-    long now = loop.nowNanos();
-    if (!isReady(now)) {
-      loop.after(CHECK_NANOS, () -> leaveWhenReady(engine));
-      return;
-    }
-    engine.leave(now);
-    loop.after(GOODBYE_NANOS, loop::stop);
-    loop.watch(
-        unused -> {
-          if (engine.hasLeft()) {
-            loop.stop();
-          }
-          return false;
-        });
   }
 
   private boolean isAdvancing(long now) {

@@ -284,6 +284,10 @@ final class EventLoop {
     selector.wakeup();
   }
 
+  boolean isRunning() {
+    return !stopping;
+  }
+
   /** What broke the loop, if anything did. */
   @Nullable Throwable fault() {
     return fault;

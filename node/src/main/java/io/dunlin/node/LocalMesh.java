@@ -17,11 +17,9 @@ final class LocalMesh {
   private static final long SCAN_MILLIS = 3_000;
   private static final long EAGER_SCAN_MILLIS = 50;
 
-  /** How long a starting node waits for one that is alive, but busy or stopped. */
-  private static final long PATIENCE_NANOS = 5_000_000_000L;
-
   private final Engine engine;
   private final EventLoop loop;
+  private final DiscoveryHolds holds;
   private final UdpSocket socket;
   private final Registry registry;
   private Set<UdpEndpoint> greeted = Set.of();
@@ -31,7 +29,9 @@ final class LocalMesh {
 
   private volatile boolean awaiting = true;
 
-  LocalMesh(EventLoop loop, Engine engine, UdpSocket socket, Registry registry) {
+  LocalMesh(
+      EventLoop loop, Engine engine, DiscoveryHolds holds, UdpSocket socket, Registry registry) {
+    this.holds = holds;
     this.loop = loop;
     this.engine = engine;
     this.socket = socket;
@@ -90,8 +90,8 @@ final class LocalMesh {
     if (awaited == null) {
       awaited = new LinkedHashSet<>(silent);
     }
-    awaited.retainAll(loop.nowNanos() < PATIENCE_NANOS ? silent : Set.of());
+    awaited.retainAll(loop.nowNanos() < DiscoveryHolds.PATIENCE_NANOS ? silent : Set.of());
     awaiting = !awaited.isEmpty();
-    engine.holdDiscovery(awaiting, loop.nowNanos());
+    holds.set(this, awaiting);
   }
 }

@@ -25,6 +25,7 @@ final class Network implements Closeable {
 
   private final EventLoop loop;
   private final Engine engine;
+  private final DiscoveryHolds holds;
   private final Datagrams datagrams;
   private final Resources resources = new Resources();
   private final List<NamedInterface> interfaces = new ArrayList<>();
@@ -35,8 +36,10 @@ final class Network implements Closeable {
 
   private @Nullable UdpSocket listening;
   private @Nullable UdpSocket local;
+  private @Nullable UdpSocket forGuests;
 
-  Network(EventLoop loop, Engine engine) {
+  Network(EventLoop loop, Engine engine, DiscoveryHolds holds) {
+    this.holds = holds;
     this.loop = loop;
     this.engine = engine;
     datagrams = new Datagrams(loop, engine);
@@ -107,9 +110,17 @@ final class Network implements Closeable {
               + "; give another folder as XDG_STATE_HOME, or set local to false",
           e);
     }
-    LocalMesh mesh = new LocalMesh(loop, engine, socket, resources.add(registry));
+    LocalMesh mesh = new LocalMesh(loop, engine, holds, socket, resources.add(registry));
     mesh.scan();
     repeat("dunlin-local", mesh.millisToNextScan(), mesh::millisToNextScan, mesh::scan);
+  }
+
+  /** Where this node's guests reach it, whatever its options are. */
+  HostPort addressForGuests() {
+    if (forGuests == null) {
+      forGuests = listen(new HostPort("127.0.0.1", 0));
+    }
+    return HostPort.of(forGuests.address());
   }
 
   /** Prefers the listening socket, so that two nodes that name each other have one link. */

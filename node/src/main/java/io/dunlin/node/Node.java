@@ -27,6 +27,11 @@ public interface Node extends AutoCloseable {
     return RunningNode.start(options);
   }
 
+  /** The names of the stores that this mesh has in {@code data-dir}, in use or not. */
+  static List<String> stores(Options options) {
+    return Store.names(options);
+  }
+
   String name();
 
   /** This start of this node; the next start has another id. */
@@ -81,7 +86,8 @@ public interface Node extends AutoCloseable {
 
   /**
    * Flushes, says goodbye and stops. It waits out discovery, then until known subscribers have
-   * received everything, and gives up, with a warning, after five seconds without progress.
+   * received everything, and gives up, with a warning, after five seconds without progress. Then it
+   * hands stored messages to a keeper if one is within reach, and logs what stays on this disk.
    */
   @Override
   void close();

@@ -82,6 +82,14 @@ final class OptionValues {
     };
   }
 
+  /** Text that reads as this value, in any working folder. */
+  static String format(Object value) {
+    if (value instanceof Duration duration) {
+      return duration.toMillis() + "ms";
+    }
+    return (value instanceof Path path ? path.toAbsolutePath() : value).toString();
+  }
+
   private static String name(String text) {
     require(
         text.getBytes(UTF_8).length <= EngineConfig.MAX_NAME_BYTES,

@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A node's settings: immutable and already checked. Each {@link Option} comes from the first of
@@ -19,6 +21,19 @@ import java.util.Optional;
 public final class Options {
   /** Indexing a stored message takes about 50 bytes, and may use two fifths of the heap. */
   private static final int HEAP_BYTES_PER_MESSAGE = 120;
+
+  /** What decides where a store is, and what becomes of its content. */
+  private static final Set<Option> OF_THE_STORE =
+      EnumSet.of(
+          Option.MESH,
+          Option.KEY_FILE,
+          Option.DATA_DIR,
+          Option.ROUTING,
+          Option.RETENTION,
+          Option.RETENTION_SIZE,
+          Option.QUOTA,
+          Option.BACKFILL,
+          Option.TRUST_AGE);
 
   private final Map<Option, List<Object>> values;
   private final Path stateHome;
@@ -99,6 +114,41 @@ public final class Options {
 
   public boolean local() {
     return one(Option.LOCAL, Boolean.class).orElse(peers().isEmpty() && listen().isEmpty());
+  }
+
+  /** Options that open one of this mesh's stores with no link to any node, to inspect it. */
+  public Options offline(String name) {
+    Map<Option, List<Object>> kept = new EnumMap<>(Option.class);
+    kept.putAll(values);
+    kept.keySet().retainAll(OF_THE_STORE);
+    OptionValues.put(kept, Option.NAME, name);
+    kept.put(Option.LOCAL, List.of(false));
+    return new Options(kept, stateHome);
+  }
+
+  /** Options that serve a store through one node, and take on nothing new. */
+  Options forGuest(String name, HostPort host) {
+    Map<Option, List<Object>> kept = new EnumMap<>(offline(name).values);
+    kept.put(Option.PEER, List.of(host));
+    kept.put(Option.CARRY_SIZE, List.of(0L));
+    return new Options(kept, stateHome);
+  }
+
+  /** The flags, each after a space and fit for a shell, that lead to this store and mesh again. */
+  String flags() {
+    StringBuilder flags = new StringBuilder();
+    values.forEach(
+        (option, given) -> {
+          if (option == Option.KEEPER || option == Option.CARRY_SIZE) {
+            return;
+          }
+          for (Object value : given) {
+            flags.append(" --").append(option.key());
+            flags.append(value instanceof Boolean ? '=' : ' ');
+            flags.append(Text.shellWord(OptionValues.format(value)));
+          }
+        });
+    return flags.toString();
   }
 
   /** This user's folder, which holds the local key and the registry of local nodes. */

@@ -1,5 +1,7 @@
 package io.dunlin.node;
 
+import io.dunlin.core.message.Envelope;
+import io.dunlin.core.queue.Outcome;
 import io.dunlin.core.stream.Publication;
 import java.time.Duration;
 import java.util.List;
@@ -10,10 +12,12 @@ final class OutboxPublisher implements Publisher {
   private final EventLoop loop;
   private final Outbox outbox;
   private final Publication publication;
+  private final Commits commits;
   private final boolean synchronous;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OutboxPublisher(EventLoop loop, Outbox outbox, boolean synchronous) {
+  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, boolean synchronous) {
+    this.commits = commits;
     this.loop = loop;
     this.synchronous = synchronous;
     this.outbox = outbox;
@@ -71,11 +75,24 @@ final class OutboxPublisher implements Publisher {
     requireOpen();
     Envelopes.checkSize(envelope, offset, length);
     Envelopes.checkTtl(ttlMillis);
-    boolean accepted = outbox.offer(envelope, offset, length, ttlMillis, timeout);
+    boolean accepted =
+        Envelope.isPersistent(envelope, offset, length)
+            ? store(Draft.encodedToTopic(topic(), envelope, offset, length), ttlMillis, timeout)
+            : outbox.offer(envelope, offset, length, ttlMillis, timeout);
     if (accepted && synchronous) {
       awaitDelivery();
     }
     return accepted;
+  }
+
+  private boolean store(Draft draft, long ttlMillis, Duration timeout) throws InterruptedException {
+    Draft send = draft.withPriority(priority()).withTtl(Duration.ofMillis(ttlMillis));
+    Outcome outcome = commits.commit(List.of(send), List.of(), timeout);
+    if (outcome.status() == Outcome.Status.BUSY) {
+      return false;
+    }
+    Requests.require(outcome);
+    return true;
   }
 
   /** The message is already accepted, so an interrupt only ends the wait. */

@@ -29,14 +29,13 @@ final class Outboxes {
     batchBytes = Math.min(MAX_BATCH_BYTES, retentionBytes / 16);
   }
 
-  Publisher open(String topic, int priority) {
+  Publisher open(String topic, int priority, Commits commits) {
     Envelopes.checkPriority(priority);
-    String key = Integer.toString(priority).concat(topic);
-    Outbox outbox = byKey.get(key);
+    Outbox outbox = byKey.get(key(topic, priority));
     if (outbox == null || !outbox.retain()) {
-      outbox = loop.call(() -> retain(key, topic, priority));
+      outbox = loop.call(() -> retain(topic, priority));
     }
-    return new OutboxPublisher(loop, outbox, synchronous);
+    return new OutboxPublisher(loop, outbox, commits, synchronous);
   }
 
   /** Makes later publishers wait for each message to arrive, since nothing will flush them. */
@@ -44,7 +43,13 @@ final class Outboxes {
     synchronous = true;
   }
 
-  private Outbox retain(String key, String topic, int priority) {
+  private static String key(String topic, int priority) {
+    return Integer.toString(priority).concat(topic);
+  }
+
+  /** Opens a stream if need be, and keeps it open until it is released. */
+  Outbox retain(String topic, int priority) {
+    String key = key(topic, priority);
     if (shut) {
       throw loop.stoppedError();
     }

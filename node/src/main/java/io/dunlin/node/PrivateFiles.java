@@ -3,6 +3,7 @@ package io.dunlin.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
@@ -39,5 +40,10 @@ final class PrivateFiles {
       }
     }
     return safe.toString();
+  }
+
+  /** The name that {@link #fileName} made this of. */
+  static String nameOf(Path file) {
+    return URLDecoder.decode(String.valueOf(file.getFileName()), UTF_8);
   }
 }

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
  * throws {@link RequestException}.
  *
  * <p>A send blocks while its destination is at its quota but is being consumed. Only that wait can
- * time out or be interrupted, and then nothing was sent. Every other wait here is bounded, and an
- * interrupt during one is kept for later.
+ * time out or be interrupted, and then nothing was sent. Any other wait ends when the disk or an
+ * owner answers, or the node stops, and an interrupt during it is kept for later.
  */
 public interface Queues {
   /** Sends text to a queue, and returns once it is on this node's disk. */

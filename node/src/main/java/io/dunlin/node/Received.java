@@ -1,36 +1,26 @@
 package io.dunlin.node;
 
 import io.dunlin.core.queue.Lease;
+import java.util.List;
 
 /**
  * A message that is leased to the application, which must settle it once: by a method here, or by
  * {@link Queues#commit}. Nobody else gets it until then, unless this node closes or loses its link
- * to the owner. Settling it again does nothing, and committing it again is a {@link
+ * to the owner. Settling it again does nothing; in a call that waits, it is a {@link
  * UsageException}.
  */
 public final class Received extends Stored {
-  /** The node's side of the methods below. */
-  interface Settler {
-    void acknowledge(Received message);
-
-    void acknowledgeAndWait(Received message);
-
-    void fail(Received message);
-
-    void putBack(Received message);
-  }
-
   private final Lease lease;
   private final int deliveryCount;
-  private final Settler settler;
+  private final EngineQueues queues;
 
   /** Guarded by the node's lock. */
   boolean settled;
 
-  Received(Lease lease, long clockOriginNanos, Settler settler) {
+  Received(Lease lease, long clockOriginNanos, EngineQueues queues) {
     super(lease.message(), clockOriginNanos);
     this.lease = lease;
-    this.settler = settler;
+    this.queues = queues;
     deliveryCount = lease.deliveryCount();
   }
 
@@ -45,7 +35,7 @@ public final class Received extends Stored {
    * @throws DunlinException if the node has stopped
    */
   public void acknowledge() {
-    settler.acknowledge(this);
+    queues.leases().acknowledge(this);
   }
 
   /**
@@ -54,7 +44,7 @@ public final class Received extends Stored {
    * @throws RequestException if that is {@code REFUSED} or {@code UNKNOWN}
    */
   public void acknowledgeAndWait() {
-    settler.acknowledgeAndWait(this);
+    queues.commits().acknowledge(this);
   }
 
   /**
@@ -62,19 +52,19 @@ public final class Received extends Stored {
    * nothing once the node has stopped.
    */
   public void fail() {
-    settler.fail(this);
+    queues.fail(List.of(this));
   }
 
   /** Has it come again first, as if never delivered. Does nothing once the node has stopped. */
   public void putBack() {
-    settler.putBack(this);
+    queues.leases().putBack(this);
   }
 
   Lease lease() {
     return lease;
   }
 
-  boolean isOf(Settler node) {
-    return settler.equals(node);
+  boolean isOf(Leases leases) {
+    return queues.leases().equals(leases);
   }
 }

@@ -35,8 +35,8 @@ public interface Receiver extends AutoCloseable {
 
   /**
    * Sets what runs when it is worth polling again after a null, when {@link #isCurrent} turns true,
-   * and at a close. It runs once at this call too, and may run needlessly. It runs under the node's
-   * lock, so it must only wake another thread, as {@code LockSupport.unpark} does.
+   * and at a close. It runs once at this call too, and may run needlessly. It runs on any thread
+   * that calls the node, so it must only wake another thread, as {@code LockSupport.unpark} does.
    */
   void onAvailable(@Nullable Runnable wake);
 

@@ -5,6 +5,7 @@ import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.lock.LockSettings;
+import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -12,6 +13,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,37 +21,87 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Joins an engine to its loop, sockets and store, and takes them apart again. */
 final class RunningNode implements Node {
   private static final Duration LOCAL_DISCOVERY = Duration.ofMillis(400);
+  private static final Duration SETTLING_AT_EXIT = Duration.ofSeconds(1);
+  private static final long ANSWERS_NANOS = 10_000_000_000L;
+  private static final long GOODBYE_NANOS = 4_000_000_000L;
 
   private final Options options;
   private final Resources resources;
-  private final String name;
+  private final Store store;
+  private final Duration discovery;
   private final NodeId id;
   private final EventLoop loop;
   private final Engine engine;
   private final byte[] key;
+  private final DiscoveryHolds holds;
   private final Network network;
   private final Outboxes outboxes;
-  private final Thread exitHook = new Thread(this::close, "dunlin-exit");
+  private final EngineQueues queues;
+  private final Thread exitHook = new Thread(this::closeAtExit, "dunlin-exit");
 
   /** Completes once everything has been given back. */
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private volatile @Nullable Guests guests;
+  private volatile boolean isGuest;
 
   // For the loop alone.
   private final Set<InboxSubscriber> subscribers = new LinkedHashSet<>();
+  private Set<String> knownElsewhere = Set.of();
   private boolean closing;
 
   static Node start(Options options) {
+    byte[] key =
+        options.keyFile().isPresent()
+            ? MeshKey.read(options.keyFile().get())
+            : UserFolder.key(UserFolder.locate(options));
+    Duration discovery = options.localOnly() ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY;
+    RunningNode node = start(options, key, Store.open(options), discovery);
+    if (options.name().isEmpty()) {
+      Guests guests = new Guests(node, options);
+      node.guests = guests;
+      guests.start();
+    }
+    try {
+      Runtime.getRuntime().addShutdownHook(node.exitHook);
+    } catch (IllegalStateException e) {
+      // The JVM is already exiting, and will halt when the caller's shutdown hook returns.
+      node.outboxes.deliverBeforeReturning();
+    }
+    return node;
+  }
+
+  /** Starts a node that serves a store through this one. The store is closed if that fails. */
+  RunningNode startGuest(Store adopted) {
+    HostPort address;
+    try {
+      address = loop.call(network::addressForGuests);
+    } catch (DunlinException e) {
+      Resources.close(adopted);
+      throw e;
+    }
+    RunningNode guest = start(options.forGuest(adopted.name(), address), key, adopted, discovery);
+    guest.isGuest = true;
+    return guest;
+  }
+
+  private static RunningNode start(Options options, byte[] key, Store store, Duration discovery) {
     Resources resources = new Resources();
+    resources.add(store);
     boolean started = false;
     try {
-      RunningNode node = new RunningNode(options, resources);
-      node.run();
+      RunningNode node = new RunningNode(options, key, store, discovery, resources);
+      if (options.name().isEmpty()) {
+        store.markNeeded();
+      }
+      node.network.open(options, key);
+      node.loop.start("dunlin-".concat(store.name()), node.engine, node::onStop);
       started = true;
       return node;
     } catch (IOException e) {
@@ -62,60 +114,53 @@ final class RunningNode implements Node {
     }
   }
 
-  private RunningNode(Options options, Resources resources) throws IOException {
+  private RunningNode(
+      Options options, byte[] key, Store store, Duration discovery, Resources resources)
+      throws IOException {
     this.options = options;
+    this.key = key;
+    this.store = store;
+    this.discovery = discovery;
     this.resources = resources;
-    key =
-        options.keyFile().isPresent()
-            ? MeshKey.read(options.keyFile().get())
-            : UserFolder.key(UserFolder.locate(options));
-    name = resources.add(Store.open(options)).name();
     loop = new EventLoop();
     resources.add(loop::release);
+    engine = newEngine(config());
+    id = engine.id();
+    outboxes = new Outboxes(loop, engine, options.retentionBytes());
+    queues = new EngineQueues(loop, engine, outboxes);
+    holds = new DiscoveryHolds(loop, engine);
+    network = resources.add(new Network(loop, engine, holds));
+  }
 
+  private Engine newEngine(EngineConfig config) {
     SecureRandom random = new SecureRandom();
     byte[] sessionId = new byte[Engine.SESSION_ID_BYTES];
     random.nextBytes(sessionId);
-    engine =
-        new Engine(
-            config(),
-            key,
-            sessionId,
-            new SplittableRandom(random.nextLong()),
-            UdpEndpoint::transmit,
-            loop.nowNanos());
-    id = engine.id();
-    outboxes = new Outboxes(loop, engine, options.retentionBytes());
-    network = resources.add(new Network(loop, engine));
+    return new Engine(
+        config,
+        key,
+        sessionId,
+        new SplittableRandom(random.nextLong()),
+        UdpEndpoint::transmit,
+        loop.nowNanos());
   }
 
   private EngineConfig config() throws IOException {
     return new EngineConfig(
         options.mesh(),
-        name,
+        store.name(),
         options.routing(),
         options.retention(),
         options.retentionBytes(),
-        options.localOnly() ? LOCAL_DISCOVERY : EngineConfig.DEFAULT_DISCOVERY,
+        discovery,
         UdpSocket.grantedReceiveBytes(),
         options.queues(),
         LockSettings.NONE);
   }
 
-  private void run() throws IOException {
-    network.open(options, key);
-    loop.start("dunlin-".concat(name), engine, this::onStop);
-    try {
-      Runtime.getRuntime().addShutdownHook(exitHook);
-    } catch (IllegalStateException e) {
-      // The JVM is already exiting, and will halt when the caller's shutdown hook returns.
-      outboxes.deliverBeforeReturning();
-    }
-  }
-
   @Override
   public String name() {
-    return name;
+    return store.name();
   }
 
   @Override
@@ -125,7 +170,7 @@ final class RunningNode implements Node {
 
   @Override
   public Publisher publisher(String topic, int priority) {
-    return outboxes.open(topic, priority);
+    return outboxes.open(topic, priority, queues.commits());
   }
 
   @Override
@@ -144,7 +189,7 @@ final class RunningNode implements Node {
 
   @Override
   public Queues queues() {
-    throw new UnsupportedOperationException("queues are not wired in yet");
+    return queues;
   }
 
   @Override
@@ -178,7 +223,7 @@ final class RunningNode implements Node {
   public InetSocketAddress listenAddress() {
     List<InetSocketAddress> addresses = addresses();
     if (addresses.isEmpty()) {
-      throw new DunlinException("node " + Text.quote(name) + " has no address; give it listen");
+      throw new DunlinException("node " + Text.quote(name()) + " has no address; give it listen");
     }
     return addresses.get(0);
   }
@@ -193,23 +238,87 @@ final class RunningNode implements Node {
     return stopped.copy();
   }
 
+  boolean isRunning() {
+    return loop.isRunning();
+  }
+
+  void holdDiscovery(Object holder, boolean held) {
+    loop.callIfRunning(() -> holds.set(holder, held));
+  }
+
+  /** The stored subscriptions that this node has heard of. */
+  Set<String> subscriptionsKnown() {
+    return loop.call(this::readSubscriptions);
+  }
+
+  /** Whether others may need this store, given the subscriptions that another one knows. */
+  boolean isNeededBeside(Set<String> known) {
+    return loop.call(() -> readNeeded(known));
+  }
+
+  private Set<String> readSubscriptions() {
+    Set<String> names = new HashSet<>();
+    for (Backlog backlog : queues.isWired() ? engine.queues().backlogs() : List.<Backlog>of()) {
+      if (!backlog.pattern().isEmpty()) {
+        names.add(backlog.name());
+      }
+    }
+    return names;
+  }
+
+  private boolean readNeeded(Set<String> known) {
+    return queues.isWired()
+        && (engine.queues().hasObligations() || !known.containsAll(readSubscriptions()));
+  }
+
   @Override
   public void close() {
-    loop.execute(this::depart);
+    beginClose(Set.of());
     awaitEnd();
   }
 
-  private void depart() {
-    if (closing) {
-      return;
+  /** Lets threads that hold messages acknowledge them, or each would be delivered again. */
+  private void closeAtExit() {
+    try {
+      loop.callIfRunning(queues::shutReceivers);
+      loop.await(now -> queues.leases().areSettled(), SETTLING_AT_EXIT);
+    } catch (DunlinException | InterruptedException e) {
+      // It has stopped, or must close at once.
     }
-    closing = true;
-    // Subscribers go first, or two nodes that close together would each wait for the other to read.
+    close();
+  }
+
+  /** Closes without waiting. {@code known} is as for {@link #isNeededBeside}. */
+  void beginClose(Set<String> known) {
+    loop.execute(
+        () -> {
+          if (!closing) {
+            closing = true;
+            knownElsewhere = known;
+            depart();
+          }
+        });
+  }
+
+  private void depart() {
+    // Consumers go first, or two nodes that close together would each wait for the other to read.
     for (InboxSubscriber subscriber : List.copyOf(subscribers)) {
       subscriber.shut();
       subscriber.unsubscribe();
     }
-    new Departure(loop, List.copyOf(outboxes.shut())).leaveWhenReady(engine);
+    List<Outbox> streams = List.copyOf(outboxes.shut());
+    Guests lodgers = guests;
+    Exit exit =
+        new Exit(loop)
+            .thenAtMost(ANSWERS_NANOS, queues::shut, now -> queues.isAnswered())
+            .then(() -> new Departure(loop, streams)::isReady)
+            .then(queues::windUp, now -> !queues.isWired() || engine.queues().isWoundUp());
+    if (lodgers != null) {
+      // They take this node's last acknowledgements, and need it to reach a keeper.
+      exit.then(lodgers::dismiss, now -> lodgers.areGone());
+    }
+    exit.thenAtMost(GOODBYE_NANOS, () -> engine.leave(loop.nowNanos()), now -> engine.hasLeft())
+        .run();
   }
 
   @Override
@@ -224,13 +333,29 @@ final class RunningNode implements Node {
     }
   }
 
+  private void accountForStore() {
+    if (!readNeeded(knownElsewhere)) {
+      Resources.close(store::markUnneeded);
+    }
+    String remains = isGuest ? "" : Remains.describe(queues.backlogs(), options);
+    if (!remains.isEmpty()) {
+      Log.LOG.info("{}", remains);
+    }
+  }
+
   private void onStop() {
     Throwable fault = loop.fault();
     try {
       outboxes.shut();
       subscribers.forEach(InboxSubscriber::shut);
+      queues.onStop();
       if (fault != null) {
-        Log.LOG.error("node {} stopped on a fault", name, fault);
+        Log.LOG.error("node {} stopped on a fault", name(), fault);
+      } else if (engine.hasLeft()) {
+        accountForStore();
+      }
+      if (guests != null) {
+        guests.abort();
       }
       resources.close();
       Runtime.getRuntime().removeShutdownHook(exitHook);

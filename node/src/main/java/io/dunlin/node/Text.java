@@ -22,6 +22,10 @@ final class Text {
     return "'" + text.replaceAll("\\p{Cntrl}", "?") + "'";
   }
 
+  static String shellWord(String text) {
+    return text.matches("[\\w./:@%+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
   /** Why I/O failed. The JDK's own message is often only the path. */
   static String reason(IOException e) {
     if (e instanceof NoSuchFileException) {

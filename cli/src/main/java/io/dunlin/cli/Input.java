@@ -1,0 +1,105 @@
+package io.dunlin.cli;
+
+import static io.dunlin.node.Publisher.MAX_BODY_BYTES;
+
+import io.dunlin.core.message.Envelope;
+import io.dunlin.node.Draft;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Node;
+import io.dunlin.node.UsageException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** What pub and send are given to send: lines or a file, with a priority and a time to live. */
+final class Input {
+  interface Sink {
+    void accept(byte[] envelope) throws InterruptedException;
+  }
+
+  private final InputStream in;
+  private final long ttlMillis;
+  private final int priority;
+  private final byte @Nullable [] file;
+  private volatile @Nullable String fault;
+
+  Input(Arguments arguments, Streams streams) {
+    in = streams.in();
+    // Rounded up, since zero means no limit.
+    ttlMillis = arguments.duration("--ttl").orElse(Duration.ZERO).plusNanos(999_999).toMillis();
+    priority = (int) arguments.number("--priority", 0, 9).orElse(Node.DEFAULT_PRIORITY);
+    file = arguments.text("--file").map(name -> read(name, streams)).orElse(null);
+  }
+
+  static void describe(CommandSpec spec) {
+    spec.addOption(
+            Arguments.option("--file", "PATH", "Send this file as one message; - is the input."))
+        .addOption(
+            Arguments.option("--ttl", "DURATION", "Never deliver a message older than this."))
+        .addOption(Arguments.option("--priority", "0-9", "9 is the most urgent. Default: 4."))
+        .addOption(
+            Arguments.option("--timeout", "DURATION", "Give up after this long, and exit 1."));
+  }
+
+  long ttlMillis() {
+    return ttlMillis;
+  }
+
+  int priority() {
+    return priority;
+  }
+
+  /** Gives a draft this input's priority and time to live. */
+  Draft complete(Draft draft) {
+    return draft.withPriority(priority).withTtl(Duration.ofMillis(ttlMillis));
+  }
+
+  /** Bad input ends the reading, but the lines before it are still seen through. */
+  void copyTo(Sink sink) throws InterruptedException {
+    if (file != null) {
+      sink.accept(file);
+      return;
+    }
+    LineReader lines = new LineReader(in, MAX_BODY_BYTES);
+    while (advance(lines)) {
+      sink.accept(Envelope.encodeText(lines.array(), lines.offset(), lines.length()));
+    }
+  }
+
+  /** Why the input ended early, if it did. */
+  @Nullable String fault() {
+    return fault;
+  }
+
+  private boolean advance(LineReader lines) {
+    try {
+      return lines.next();
+    } catch (IOException e) {
+      fault = "cannot read standard input: " + e.getMessage();
+    } catch (DunlinException e) {
+      fault = e.getMessage();
+    }
+    return false;
+  }
+
+  private static byte[] read(String name, Streams streams) {
+    boolean standardInput = name.equals("-");
+    if (standardInput || new File(name).length() <= MAX_BODY_BYTES) {
+      // A pipe or a device has no length, so the read is bounded too.
+      try (InputStream in = standardInput ? streams.in() : new FileInputStream(name)) {
+        byte[] body = in.readNBytes(MAX_BODY_BYTES + 1);
+        if (body.length <= MAX_BODY_BYTES) {
+          return Envelope.encodeBytes(body);
+        }
+      } catch (IOException e) {
+        throw new UsageException("cannot read " + e.getMessage() + "; check --file", e);
+      }
+    }
+    throw new UsageException(
+        "'" + name + "' is over a message's limit of " + (MAX_BODY_BYTES >> 20) + " MiB; split it");
+  }
+}

@@ -1,0 +1,245 @@
+package io.dunlin.node;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.queue.Backlog;
+import io.dunlin.core.wire.NodeId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the unnamed stores that their processes have left with work undone. Each gets a node of
+ * its own, a guest, whose one link is to the host. A guest leaves when it owes nothing, when a
+ * starting process wants its store, or with the host. One thread does all this.
+ */
+final class Guests {
+  private static final int MAX_GUESTS = 128;
+  private static final long SCAN_MILLIS = 500;
+  private static final long TEND_MILLIS = 50;
+
+  /** Time for what a guest knows to reach the host, and for its last answers to arrive. */
+  private static final long LINGER_NANOS = 300_000_000;
+
+  private final RunningNode host;
+  private final Options options;
+  private final CountDownLatch dismissed = new CountDownLatch(1);
+  private final CompletableFuture<Void> gone = new CompletableFuture<>();
+  private volatile boolean aborted;
+
+  private final Queue<Store> adopted = new ArrayDeque<>();
+  private final List<Guest> guests = new ArrayList<>();
+  private final Set<Path> unusable = new HashSet<>();
+  private boolean holding;
+
+  Guests(RunningNode host, Options options) {
+    this.host = host;
+    this.options = options;
+  }
+
+  /** The first look is on this thread, so that discovery is held before anything can use it. */
+  void start() {
+    adopt();
+    holding = !adopted.isEmpty();
+    host.holdDiscovery(this, holding);
+    Thread thread = new Thread(this::run, "dunlin-guests");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Has every guest close cleanly. */
+  void dismiss() {
+    dismissed.countDown();
+  }
+
+  boolean areGone() {
+    return gone.isDone();
+  }
+
+  /** Stops what is left of them, as a crash would, and returns once their stores are free. */
+  void abort() {
+    aborted = true;
+    dismiss();
+    gone.join();
+  }
+
+  private void run() {
+    long startNanos = System.nanoTime();
+    long scannedNanos = startNanos;
+    try {
+      do {
+        long now = System.nanoTime();
+        if (now - scannedNanos >= MILLISECONDS.toNanos(SCAN_MILLIS)) {
+          scannedNanos = now;
+          adopt();
+        }
+        while (!adopted.isEmpty() && dismissed.getCount() > 0) {
+          lodge(adopted.remove());
+        }
+        tend(System.nanoTime() - startNanos);
+      } while (!dismissed.await(guests.isEmpty() ? SCAN_MILLIS : TEND_MILLIS, MILLISECONDS));
+      Set<String> known = host.subscriptionsKnown();
+      guests.forEach(guest -> guest.leave(known));
+      while (!guests.isEmpty() && !aborted) {
+        Thread.sleep(1);
+        guests.removeIf(Guest::hasStopped);
+      }
+    } catch (DunlinException | InterruptedException e) {
+      // The host has stopped.
+    } finally {
+      try {
+        adopted.forEach(Resources::close);
+        guests.forEach(guest -> guest.node.abort());
+      } finally {
+        gone.complete(null);
+      }
+    }
+  }
+
+  private void adopt() {
+    try {
+      for (Path folder : Store.folders(options)) {
+        if (guests.size() + adopted.size() < MAX_GUESTS && !unusable.contains(folder)) {
+          adopt(folder);
+        }
+      }
+    } catch (IOException e) {
+      Log.LOG.debug("cannot list the stores", e);
+    }
+  }
+
+  private void adopt(Path folder) {
+    try {
+      Store store = Store.adopt(folder);
+      if (store != null) {
+        adopted.add(store);
+      }
+    } catch (IOException e) {
+      passOver(folder, Text.reason(e));
+    } catch (DunlinException e) {
+      passOver(folder, e.getMessage());
+    }
+  }
+
+  private void lodge(Store store) {
+    try {
+      guests.add(new Guest(host.startGuest(store), store));
+    } catch (DunlinException e) {
+      if (host.isRunning()) {
+        passOver(store.folder(), e.getMessage());
+      }
+    } catch (OutOfMemoryError e) {
+      passOver(store.folder(), "its backlog needs a larger heap (-Xmx)");
+    }
+  }
+
+  private void passOver(Path folder, @Nullable String reason) {
+    unusable.add(folder);
+    Log.LOG.warn("not serving the messages in {}: {}", folder, reason);
+  }
+
+  private void tend(long sinceStartNanos) {
+    guests.removeIf(Guest::hasStopped);
+    boolean allLinked = true;
+    if (!guests.isEmpty()) {
+      Set<NodeId> linked = new HashSet<>();
+      for (LinkStatus link : host.links()) {
+        if (link.up()) {
+          linked.add(link.node());
+        }
+      }
+      for (Guest guest : guests) {
+        guest.tend(linked.contains(guest.node.id()));
+        allLinked &= guest.linked || guest.leaving;
+      }
+    }
+    if (holding && (allLinked || sinceStartNanos > DiscoveryHolds.PATIENCE_NANOS)) {
+      holding = false;
+      host.holdDiscovery(this, false);
+    }
+  }
+
+  private final class Guest {
+    private final RunningNode node;
+    private final Store store;
+    private final CompletableFuture<Void> stopped;
+    private boolean linked;
+    private long linkedNanos;
+    private long checkedNanos = System.nanoTime();
+    private boolean wasIdle;
+    private boolean leaving;
+
+    Guest(RunningNode node, Store store) {
+      this.node = node;
+      this.store = store;
+      stopped = node.stopped();
+    }
+
+    void tend(boolean linkIsUp) {
+      long now = System.nanoTime();
+      if (linkIsUp && !linked) {
+        linked = true;
+        linkedNanos = now;
+      }
+      try {
+        if (!leaving && store.isWanted()) {
+          answerPlea();
+        }
+        if (!leaving && now - checkedNanos >= LINGER_NANOS) {
+          checkedNanos = now;
+          leaveIfIdle();
+        }
+      } catch (IOException | DunlinException e) {
+        Log.LOG.debug("cannot tend {}", store.folder(), e);
+      }
+    }
+
+    /** A restart of their owner could bring messages that are with consumers a second time. */
+    private void answerPlea() throws IOException {
+      for (Backlog backlog :
+          ((EngineQueues) node.queues()).isWired()
+              ? node.queues().backlogs()
+              : List.<Backlog>of()) {
+        if (backlog.leased() > 0 || (backlog.consumers() > 0 && backlog.messages() > 0)) {
+          store.refuse();
+          return;
+        }
+      }
+      leave(Set.of());
+    }
+
+    private void leaveIfIdle() {
+      Set<String> known = host.subscriptionsKnown();
+      boolean idle = linked && !node.isNeededBeside(known);
+      if (idle && wasIdle) {
+        leave(known);
+      }
+      wasIdle = idle;
+    }
+
+    void leave(Set<String> knownToHost) {
+      if (!leaving) {
+        leaving = true;
+        boolean heard = linked && System.nanoTime() - linkedNanos >= LINGER_NANOS;
+        node.beginClose(heard ? knownToHost : Set.of());
+      }
+    }
+
+    boolean hasStopped() {
+      boolean done = stopped.isDone();
+      if (done && stopped.isCompletedExceptionally()) {
+        unusable.add(store.folder());
+      }
+      return done;
+    }
+  }
+}
