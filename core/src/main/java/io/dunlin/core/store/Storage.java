@@ -1,0 +1,10 @@
+package io.dunlin.core.store;
+
+import java.util.function.Consumer;
+
+/**
+ * What a driver gives an engine to keep things with.
+ *
+ * @param warnings takes one line for the operator, such as a report of damage
+ */
+public record Storage(Disk disk, Boot boot, Consumer<String> warnings) {}
