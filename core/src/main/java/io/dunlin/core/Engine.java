@@ -12,6 +12,11 @@ import io.dunlin.core.lock.LockEnvironment;
 import io.dunlin.core.lock.LockLayer;
 import io.dunlin.core.lock.Locks;
 import io.dunlin.core.queue.Queues;
+import io.dunlin.core.store.Disk;
+import io.dunlin.core.store.Journal;
+import io.dunlin.core.store.Journals;
+import io.dunlin.core.store.LogJournal;
+import io.dunlin.core.store.Storage;
 import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Publication;
 import io.dunlin.core.stream.StreamSettings;
@@ -41,17 +46,23 @@ public final class Engine {
   private final Counters counters = new Counters();
   private final Links links;
   private final Streams streams;
+  private final Journals journals;
   private final Locks locks;
   private long leaveBy = Nanos.NEVER;
   private boolean left;
 
-  /** The session id must never have been used before under this key. */
+  /**
+   * The session id must never have been used before under this key.
+   *
+   * @throws io.dunlin.core.store.StoreException if the store is refused
+   */
   public Engine(
       EngineConfig config,
       byte[] meshKey,
       byte[] sessionId,
       SplittableRandom random,
       Transmitter transmitter,
+      Storage storage,
       long nowNanos) {
     if (meshKey.length != KEY_BYTES || sessionId.length != SESSION_ID_BYTES) {
       throw new IllegalArgumentException("a key has 32 bytes, and a session id 16");
@@ -74,6 +85,8 @@ public final class Engine {
             config.retentionBytes(),
             config.discovery().toNanos());
     streams = new Streams(context.fork(), settings, links);
+    journals = new Journals(random.split(), storage.warnings());
+    Journal journal = journals.open(storage.disk());
     locks =
         new LockLayer(
             new LockEnvironment(
@@ -83,9 +96,7 @@ public final class Engine {
                 links,
                 streams.router(),
                 streams.adverts(),
-                () -> {
-                  throw new UnsupportedOperationException("the store is not wired in yet");
-                }),
+                () -> journal),
             nowNanos);
   }
 
@@ -133,17 +144,25 @@ public final class Engine {
     if (left) {
       return Nanos.NEVER;
     }
+    journals.runSynced(nowNanos);
     do {
       timers.runDue(nowNanos);
       links.transmit(nowNanos);
     } while (timers.nextDeadline() <= nowNanos);
-    if (leaveBy != Nanos.NEVER
-        && (nowNanos >= leaveBy || (streams.isSettled() && links.isSettled()))) {
+    journals.flush(nowNanos);
+    if (leaveBy != Nanos.NEVER && mayGo(nowNanos)) {
       links.sayGoodbye(nowNanos);
       left = true;
       return Nanos.NEVER;
     }
-    return Math.min(timers.nextDeadline(), leaveBy);
+    long deadline = Math.min(timers.nextDeadline(), journals.nextDeadline());
+    return nowNanos < leaveBy ? Math.min(deadline, leaveBy) : deadline;
+  }
+
+  private boolean mayGo(long nowNanos) {
+    return nowNanos >= leaveBy
+        ? journals.isSynced()
+        : streams.isSettled() && links.isSettled() && journals.isSettled();
   }
 
   /**
@@ -169,12 +188,14 @@ public final class Engine {
 
   /**
    * Begins a clean exit: ends every subscription, then tells publishers and neighbours. Keep
-   * polling until {@link #hasLeft}, which takes a round trip or two, and never over three seconds.
+   * polling until {@link #hasLeft}, which takes a round trip or two, and never over three seconds
+   * unless the disk has yet to sync.
    */
   public void leave(long nowNanos) {
     if (leaveBy == Nanos.NEVER) {
       leaveBy = nowNanos + LONGEST_LEAVING;
       streams.leave(nowNanos);
+      journals.leave();
     }
   }
 
@@ -184,6 +205,15 @@ public final class Engine {
 
   public Locks locks() {
     return locks;
+  }
+
+  /** Opens a further store, which this engine polls and syncs until it is dropped. */
+  public LogJournal openJournal(Disk disk) {
+    return journals.open(disk);
+  }
+
+  public void dropJournal(LogJournal journal) {
+    journals.drop(journal);
   }
 
   public boolean hasLeft() {

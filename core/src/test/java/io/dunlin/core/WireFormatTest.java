@@ -373,6 +373,7 @@ class WireFormatTest {
             rising(0xa0, 16),
             new SplittableRandom(1),
             (to, datagram, length) -> onTransmit(to, Arrays.copyOf(datagram, length)),
+            new MemoryDisk().storage(),
             0);
     long now;
     private long streamBytes;

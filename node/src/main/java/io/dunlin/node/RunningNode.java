@@ -6,6 +6,8 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.Backlog;
+import io.dunlin.core.store.Storage;
+import io.dunlin.core.store.StoreException;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -104,6 +106,8 @@ final class RunningNode implements Node {
       node.loop.start("dunlin-".concat(store.name()), node.engine, node::onStop);
       started = true;
       return node;
+    } catch (StoreException e) {
+      throw new DunlinException(String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       throw new DunlinException(
           "cannot open a UDP socket: " + Text.reason(e) + "; check that loopback is up", e);
@@ -124,7 +128,8 @@ final class RunningNode implements Node {
     this.resources = resources;
     loop = new EventLoop();
     resources.add(loop::release);
-    engine = newEngine(config());
+    FileDisk disk = resources.add(new FileDisk(store.folder(), loop::turnNow));
+    engine = newEngine(config(), disk);
     id = engine.id();
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
     queues = new EngineQueues(loop, engine, outboxes);
@@ -132,7 +137,7 @@ final class RunningNode implements Node {
     network = resources.add(new Network(loop, engine, holds));
   }
 
-  private Engine newEngine(EngineConfig config) {
+  private Engine newEngine(EngineConfig config, FileDisk disk) {
     SecureRandom random = new SecureRandom();
     byte[] sessionId = new byte[Engine.SESSION_ID_BYTES];
     random.nextBytes(sessionId);
@@ -142,6 +147,7 @@ final class RunningNode implements Node {
         sessionId,
         new SplittableRandom(random.nextLong()),
         UdpEndpoint::transmit,
+        new Storage(disk, Boots.current(loop.nowNanos()), text -> Log.LOG.warn("{}", text)),
         loop.nowNanos());
   }
 

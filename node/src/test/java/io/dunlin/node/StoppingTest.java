@@ -11,7 +11,10 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
+import io.dunlin.core.store.Boot;
+import io.dunlin.core.store.Storage;
 import io.dunlin.core.stream.Publication;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -22,6 +25,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StoppingTest extends TestMesh {
   @Test
@@ -182,7 +186,8 @@ class StoppingTest extends TestMesh {
   }
 
   @Test
-  void aDepartureWaitsOutADiscoveryThatIsLongerThanItsPatience() throws Exception {
+  void aDepartureWaitsOutADiscoveryThatIsLongerThanItsPatience(@TempDir Path folder)
+      throws Exception {
     EngineConfig config =
         new EngineConfig(
             MESH,
@@ -201,6 +206,7 @@ class StoppingTest extends TestMesh {
             new byte[Engine.SESSION_ID_BYTES],
             new SplittableRandom(1),
             (to, datagram, length) -> {},
+            new Storage(new FileDisk(folder, () -> {}), new Boot(1, 0), warning -> {}),
             0);
     Publication publication = engine.publish("t", 4, 0);
     publication.append(new byte[1], 0, 1, 0, 0);

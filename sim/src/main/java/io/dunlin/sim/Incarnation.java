@@ -2,6 +2,7 @@ package io.dunlin.sim;
 
 import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
+import io.dunlin.core.store.Storage;
 import io.dunlin.sim.net.Address;
 import io.dunlin.sim.time.EventLoop;
 import io.dunlin.sim.time.NodeClock;
@@ -43,7 +44,15 @@ public final class Incarnation {
     random.nextBytes(sessionId);
     receiveBufferBytes = config.receiveBufferBytes();
     clock = node.settings().clockFrom(loop.nowNanos());
-    engine = new Engine(config, node.settings().meshKey(), sessionId, random, node::transmit, 0);
+    Storage storage = node.mount(() -> run(() -> {}));
+    try {
+      engine =
+          new Engine(
+              config, node.settings().meshKey(), sessionId, random, node::transmit, storage, 0);
+    } catch (RuntimeException e) {
+      node.disk().unmount();
+      throw e;
+    }
     poller = new Poller(loop, clock, node.name(), this::poll, this::polled);
     poller.wake();
   }
@@ -141,6 +150,9 @@ public final class Incarnation {
   }
 
   void end() {
+    if (!ended) {
+      node.disk().unmount();
+    }
     ended = true;
     poller.sleep();
     heldByPause.clear();

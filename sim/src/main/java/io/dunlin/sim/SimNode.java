@@ -3,11 +3,15 @@ package io.dunlin.sim;
 import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.Endpoint;
+import io.dunlin.core.store.Boot;
+import io.dunlin.core.store.Storage;
+import io.dunlin.sim.disk.SimDisk;
 import io.dunlin.sim.net.Address;
 import io.dunlin.sim.net.Datagram;
 import io.dunlin.sim.net.Host;
 import io.dunlin.sim.net.Port;
 import io.dunlin.sim.net.Tap;
+import io.dunlin.sim.time.NodeClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,8 +23,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A machine that runs Dunlin. Its addresses, static peers and taps outlast a restart; its engine,
- * clock and applications belong to one {@link Incarnation}.
+ * A machine that runs Dunlin. Its disk, addresses, static peers and taps outlast a restart; its
+ * engine, clock and applications belong to one {@link Incarnation}.
  */
 public final class SimNode implements Host {
   private final Simulation simulation;
@@ -34,13 +38,26 @@ public final class SimNode implements Host {
   private final List<Address> peers = new ArrayList<>();
   private final List<Tap> sendTaps = new ArrayList<>();
   private final List<Tap> receiveTaps = new ArrayList<>();
+  private final SimDisk disk;
+  private final List<String> warnings = new ArrayList<>();
   private @Nullable Incarnation latest;
+  private long bootId;
 
-  SimNode(Simulation simulation, String name, NodeSettings settings, SplittableRandom random) {
+  /** The time since the machine booted. It is null while the power is off. */
+  private @Nullable NodeClock uptime;
+
+  SimNode(
+      Simulation simulation,
+      String name,
+      NodeSettings settings,
+      SplittableRandom random,
+      SplittableRandom diskRandom) {
     this.simulation = simulation;
     this.name = name;
     this.settings = settings;
     this.random = random;
+    bootId = diskRandom.nextLong();
+    disk = new SimDisk(simulation.loop(), diskRandom);
   }
 
   public String name() {
@@ -62,10 +79,28 @@ public final class SimNode implements Host {
     return this;
   }
 
-  /** Cuts the power: nobody is told, and the radio falls silent. */
+  /** Kills the process: nobody is told, and the radio falls silent. What it wrote is kept. */
   public void crash() {
     incarnation().end();
     ports.values().forEach(port -> port.power(false));
+  }
+
+  /** Crashes if up, and damages what the disk had not synced. The next start is a new boot. */
+  public void powerCut() {
+    if (isUp()) {
+      crash();
+    }
+    disk.cutPower();
+    uptime = null;
+  }
+
+  public SimDisk disk() {
+    return disk;
+  }
+
+  /** What this node's engines have had to tell its operator, in all their lives. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   /** Crashes if up, and starts again at the same addresses, with no publishers or subscribers. */
@@ -184,6 +219,15 @@ public final class SimNode implements Host {
     if (isUp() && passes(sendTaps, datagram)) {
       port.send(datagram);
     }
+  }
+
+  Storage mount(Runnable onProgress) {
+    if (uptime == null) {
+      uptime = settings.clockFrom(simulation.nowNanos());
+      bootId++;
+    }
+    Boot boot = new Boot(bootId, uptime.read(simulation.nowNanos()));
+    return new Storage(disk.mount("of " + name, onProgress), boot, warnings::add);
   }
 
   SimulationFailure failure(Throwable cause) {

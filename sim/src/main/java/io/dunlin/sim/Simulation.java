@@ -36,6 +36,7 @@ public final class Simulation {
   private final SplittableRandom nodeRandom;
   private final SplittableRandom networkRandom;
   private final SplittableRandom callerRandom;
+  private final SplittableRandom diskRandom;
   private final NodeSettings defaults = new NodeSettings();
   private final List<SimNode> nodes = new ArrayList<>();
   private final CRC32C checksum = new CRC32C();
@@ -48,6 +49,7 @@ public final class Simulation {
     nodeRandom = root.split();
     networkRandom = root.split();
     callerRandom = root.split();
+    diskRandom = root.split();
   }
 
   /** The settings that nodes made from now on copy. */
@@ -68,7 +70,8 @@ public final class Simulation {
 
   /** Makes a node that can join networks now, and {@link SimNode#start} later. */
   public SimNode stoppedNode(String name) {
-    SimNode node = new SimNode(this, name, new NodeSettings(defaults), nodeRandom.split());
+    SimNode node =
+        new SimNode(this, name, new NodeSettings(defaults), nodeRandom.split(), diskRandom.split());
     nodes.add(node);
     return node;
   }

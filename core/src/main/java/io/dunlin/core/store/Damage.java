@@ -8,7 +8,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Tells the operator of damage, once, and copies the bytes aside before their file is reclaimed. */
+/**
+ * Tells the operator of damage, once, and copies the bytes aside before their file is reclaimed.
+ */
 final class Damage {
   private static final int MOST_FILES_NAMED = 4;
 

@@ -24,8 +24,7 @@ final class Folder {
   private static final class Names {
     static final Pattern ANY_VERSION = Pattern.compile("(?:log|state)-.*\\.v(\\d+)");
     static final Pattern CURRENT =
-        Pattern.compile(
-            "(?:log(-[0-9a-f]{16}){2}|state(-[0-9a-f]{16}){4})\\.v".concat(VERSION));
+        Pattern.compile("(?:log(-[0-9a-f]{16}){2}|state(-[0-9a-f]{16}){4})\\.v".concat(VERSION));
 
     private Names() {}
   }

@@ -114,7 +114,8 @@ final class Records {
       for (int done = 0; done < stored; ) {
         Block block = block(position + done, buffered);
         int taken = (int) Math.min(stored - done, block.end - position - done);
-        System.arraycopy(block.bytes, (int) (position + done - block.start), into, at + done, taken);
+        System.arraycopy(
+            block.bytes, (int) (position + done - block.start), into, at + done, taken);
         done += taken;
       }
     }

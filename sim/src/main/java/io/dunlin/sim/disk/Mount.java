@@ -12,7 +12,9 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One process's use of a disk. Like the real one, it syncs all that queued during the last sync. */
+/**
+ * One process's use of a disk. Like the real one, it syncs all that queued during the last sync.
+ */
 final class Mount implements Disk {
   static final String IO_ERROR = "Input/output error";
 

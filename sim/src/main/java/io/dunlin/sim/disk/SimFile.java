@@ -80,7 +80,8 @@ final class SimFile {
     for (Write write : unsynced) {
       for (int done = 0; done < write.bytes().length; ) {
         long offset = write.offset() + done;
-        int size = (int) Math.min(write.bytes().length - done, SECTOR_BYTES - offset % SECTOR_BYTES);
+        int size =
+            (int) Math.min(write.bytes().length - done, SECTOR_BYTES - offset % SECTOR_BYTES);
         if (random.nextDouble() >= lost) {
           medium.write(offset, write.bytes(), done, size);
         } else if (lost < 1) {
