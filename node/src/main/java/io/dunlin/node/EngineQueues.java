@@ -39,10 +39,10 @@ final class EngineQueues implements Queues {
   private final Set<Handle> handles = new LinkedHashSet<>();
   private boolean shut;
 
-  EngineQueues(EventLoop loop, Engine engine, Outboxes outboxes) {
+  EngineQueues(EventLoop loop, Engine engine, FileDisk disk, Outboxes outboxes) {
     this.loop = loop;
     this.engine = engine;
-    requests = new Requests(loop);
+    requests = new Requests(loop, disk);
     leases = new Leases(loop, engine);
     commits = new Commits(loop, engine, outboxes, requests, leases);
   }

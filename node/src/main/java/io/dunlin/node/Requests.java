@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** The requests that application threads have made of the engine, until each has its outcome. */
 final class Requests {
   private final EventLoop loop;
+  private final FileDisk disk;
 
   /** For the loop. */
   private final Set<Request> open = new LinkedHashSet<>();
 
-  Requests(EventLoop loop) {
+  Requests(EventLoop loop, FileDisk disk) {
     this.loop = loop;
+    this.disk = disk;
   }
 
   /**
@@ -29,7 +31,14 @@ final class Requests {
   Outcome perform(Consumer<Completion> start) {
     requireMayWait();
     Waiter waiter = new Waiter();
-    loop.call(starting(waiter, start));
+    disk.volunteer();
+    try {
+      loop.call(starting(waiter, start));
+    } finally {
+      if (disk.helpFlush()) {
+        loop.turnNow();
+      }
+    }
     return waiter.await();
   }
 

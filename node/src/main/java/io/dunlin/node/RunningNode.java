@@ -132,7 +132,7 @@ final class RunningNode implements Node {
     engine = newEngine(config(), disk);
     id = engine.id();
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
-    queues = new EngineQueues(loop, engine, outboxes);
+    queues = new EngineQueues(loop, engine, disk, outboxes);
     holds = new DiscoveryHolds(loop, engine);
     network = resources.add(new Network(loop, engine, holds));
   }

@@ -222,6 +222,7 @@ final class Store implements Closeable {
     try {
       if (Files.notExists(marker)) {
         Files.write(marker, new byte[0]);
+        DiskFile.syncFolder(folder);
       }
     } catch (IOException e) {
       throw unusable(folder, e);
