@@ -66,6 +66,11 @@ public final class Link {
     return liveness.provenAt();
   }
 
+  /** Whether the neighbour has missed a hello, which is the first sign that it has gone. */
+  public boolean isHelloOverdue(long nowNanos) {
+    return liveness.isHelloOverdue(nowNanos);
+  }
+
   /** Whether airtime here is too dear to spend on latency. */
   public boolean isScarce(long nowNanos) {
     return medium.isScarce(nowNanos);

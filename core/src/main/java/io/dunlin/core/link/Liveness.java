@@ -53,7 +53,11 @@ final class Liveness {
 
   /** Whether a hello is overdue, so that the neighbour has probably moved out of range. */
   boolean isDoubted(long now) {
-    return now - heardAt > DOUBT_AFTER && link.isScarce(now) && link.reach().carriesHellos(now);
+    return isHelloOverdue(now) && link.isScarce(now);
+  }
+
+  boolean isHelloOverdue(long now) {
+    return now - heardAt > DOUBT_AFTER && link.reach().carriesHellos(now);
   }
 
   boolean hasUnicastFailed() {

@@ -56,6 +56,10 @@ public final class ConnectedField {
     }
   }
 
+  public Position position(int node) {
+    return rovers.get(node).at;
+  }
+
   public boolean inRange(int one, int other) {
     return rovers.get(one).at.distanceSquared(rovers.get(other).at) <= plan.range() * plan.range();
   }

@@ -47,6 +47,9 @@ final class LinkNeighbourhood implements Neighbourhood, LinkListener {
       context.count(Counter.DROP_NO_ROUTE);
       return false;
     }
+    if (!up.stream().allMatch(link -> link.isHelloOverdue(nowNanos))) {
+      up.removeIf(link -> link.isHelloOverdue(nowNanos));
+    }
     // Ties fall differently each time, so that a new walk does not repeat a lost one.
     Collections.rotate(up, context.random().nextInt(up.size()));
     List<NodeId> nodes = up.stream().map(Link::node).toList();
