@@ -4,6 +4,7 @@ import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.queue.InDoubt;
 import io.dunlin.core.queue.SubscriptionName;
 import io.dunlin.core.queue.SubscriptionSpec;
+import io.dunlin.core.stream.Topics;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,15 @@ import java.util.concurrent.CompletableFuture;
  * owner answers, or the node stops, and an interrupt during it is kept for later.
  */
 public interface Queues {
+  /** Throws {@link UsageException} unless a queue may have this name. */
+  static void checkName(String queue) {
+    try {
+      Topics.checkTopic(queue);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("a queue is named like a topic, and this " + e.getMessage(), e);
+    }
+  }
+
   /** Sends text to a queue, and returns once it is on this node's disk. */
   default void send(String queue, String text) throws InterruptedException {
     send(Draft.toQueue(queue, text));

@@ -30,7 +30,8 @@ public enum Header {
     this.type = type;
   }
 
+  /** 63 bits, as no header's number may be negative. */
   public static long clientTag(String clientId) {
-    return Fingerprint.of(clientId);
+    return Fingerprint.of(clientId) >>> 1;
   }
 }

@@ -78,6 +78,19 @@ class EnvelopeTest {
   }
 
   @Test
+  void everyClientsTagIsAValidHeader() {
+    for (int client = 0; client < 20; client++) {
+      long tag = Header.clientTag("client" + client);
+      WireWriter out =
+          new EnvelopeWriter()
+              .begin(Kind.NONE)
+              .header(Header.CLIENT, tag)
+              .writeTo(new WireWriter());
+      assertThat(Envelope.decode(out.array(), 0, out.size()).header(Header.CLIENT)).isEqualTo(tag);
+    }
+  }
+
+  @Test
   void anUnknownHeaderIsPassedOver() {
     Envelope envelope = Envelope.decode(HEX.parseHex("41 02 63 0c 01 00 05 0b 01 74 68"));
     assertThat(envelope.header(Header.TYPE)).isEqualTo("t");
