@@ -160,6 +160,24 @@ class WalkTest {
   }
 
   @Test
+  void aNamesakeOnTheWayIsReported() {
+    List<SimNode> nodes = members(2);
+    SimNode twin = sim.node("n0");
+    sim.chain(List.of(twin, nodes.get(0), nodes.get(1)));
+    assertRefused(twin, DOCK, Kind.CONFLICTING_VOTERS, "also named 'n0'");
+  }
+
+  @Test
+  void aFailingDiskIsReportedAndGrantsNothingUntilItIsMended() {
+    SimNode alone = members(1).get(0);
+    sim.runFor(ofSeconds(1));
+    alone.disk().failureRate(1);
+    assertRefused(alone, DOCK, Kind.FULL, "cannot save its clock");
+    alone.disk().failureRate(0);
+    holding(alone, DOCK);
+  }
+
+  @Test
   void whatItCannotGiveIsRefused() {
     assertRefused(sim.node("bare"), DOCK, Kind.NOT_CONFIGURED, "has none");
     assertRefused(members(1).get(0), DOCK.withPinned(true), Kind.UNSUPPORTED, "cannot pin");

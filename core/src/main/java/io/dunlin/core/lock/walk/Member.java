@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Member {
   private static final int MAX_SEARCHES = 1024;
 
+  /** Beyond this the disk has probably failed, and walkers are passed on with no answer. */
+  private static final int MAX_HELD_FOR_SYNC = 64;
+
   final LockEnvironment environment;
   final Roster roster;
   final Neighbourhood neighbourhood;
@@ -25,6 +28,7 @@ final class Member {
   private final Map<Ticket, Request> requests = new LinkedHashMap<>();
   private final Map<Long, List<Search>> byLock = new LinkedHashMap<>();
   private int searches;
+  private int heldForSync;
   private long searchesEver;
 
   Member(LockEnvironment environment, Roster roster, Neighbourhood neighbourhood) {
@@ -89,9 +93,12 @@ final class Member {
     walker.clock = Math.max(walker.clock, clock.value());
     if (walker.bid.member() == roster.self()) {
       welcome(walker, now);
-    } else if (walker.bid.member() < roster.size()) {
+    } else if (walker.bid.member() >= roster.size() || heldForSync >= MAX_HELD_FOR_SYNC) {
+      neighbourhood.forward(walker, now);
+    } else {
       answer(walker);
-      clock.whenDurable(later -> neighbourhood.forward(walker, later), now);
+      heldForSync++;
+      clock.whenDurable(synced -> passOn(walker, synced), now);
     }
   }
 
@@ -132,10 +139,19 @@ final class Member {
     }
   }
 
+  private void passOn(Walker walker, long now) {
+    heldForSync--;
+    neighbourhood.forward(walker, now);
+  }
+
   private void welcome(Walker walker, long now) {
     Search search = senderOf(walker);
     if (search != null) {
       search.onReturn(walker, now);
+    } else if (!walker.lap.origin().equals(neighbourhood.self())) {
+      // It is from this node's last life, or else from a namesake that must be told.
+      walker.objection = new Objection(environment.name(), Objection.OTHER_ROSTER);
+      neighbourhood.forward(walker, now);
     }
   }
 

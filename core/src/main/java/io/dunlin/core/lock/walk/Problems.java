@@ -13,6 +13,12 @@ final class Problems {
           "the walk protocol cannot pin a lock: a holder that restarts forgets what it held, and no"
               + " operator can release it; use the coordinator protocol");
 
+  static final LockProblem DISK_STALLED =
+      new LockProblem(
+          Kind.FULL,
+          "the walk protocol cannot save its clock, because this node's disk is full or failing;"
+              + " free some space, or mend the disk");
+
   private Problems() {}
 
   static LockProblem notInRoster(Roster roster, String name) {
@@ -52,7 +58,14 @@ final class Problems {
   }
 
   static LockProblem of(Objection objection, LockSpec lock, Roster roster) {
-    if (objection.permits() == Objection.OTHER_ROSTER) {
+    boolean aboutRoster = objection.permits() == Objection.OTHER_ROSTER;
+    if (aboutRoster && objection.node().equals(roster.names().get(roster.self()))) {
+      return new LockProblem(
+          Kind.CONFLICTING_VOTERS,
+          "another running node is also named '%s'; give each its own name in the roster"
+              .formatted(objection.node()));
+    }
+    if (aboutRoster) {
       return new LockProblem(
           Kind.CONFLICTING_VOTERS,
           "node '%s' has another roster than this node's %s; give every node the same list"

@@ -1,6 +1,7 @@
 package io.dunlin.core.lock.walk;
 
 import io.dunlin.core.base.Nanos;
+import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.lock.Fence;
 import io.dunlin.core.lock.LockProblem;
 import io.dunlin.core.lock.LockSpec;
@@ -26,12 +27,14 @@ final class Request {
   final Ticket ticket;
 
   private final Member member;
+  private final Timer diskTimer;
   private Stage stage = Stage.SURVEYING;
   private List<Search> searches = List.of();
 
   Request(Member member, Ticket ticket) {
     this.member = member;
     this.ticket = ticket;
+    this.diskTimer = member.environment.context().timer(now -> ticket.stall(Problems.DISK_STALLED));
   }
 
   void begin(long now) {
@@ -48,6 +51,7 @@ final class Request {
             || !member.environment.has(Safeguard.WALK_NEW_STORE_SURVEYS))) {
       stage = Stage.STAMPED;
       replaceSearches(member.clock.tick());
+      diskTimer.set(now + member.environment.settings().quorumTimeout().toNanos());
       member.clock.whenDurable(this::bid, now);
     }
   }
@@ -88,11 +92,13 @@ final class Request {
   /** Returns the searches that it had. */
   List<Search> end() {
     stage = Stage.ENDED;
+    diskTimer.cancel();
     dropSearches();
     return searches;
   }
 
   private void bid(long now) {
+    diskTimer.cancel();
     if (stage == Stage.STAMPED) {
       stage = Stage.BIDDING;
       searches.forEach(search -> search.start(now));

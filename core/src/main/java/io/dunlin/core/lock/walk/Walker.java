@@ -22,7 +22,8 @@ final class Walker implements Frame {
   /**
    * Why a bid must fail.
    *
-   * @param permits how many that node says the lock has, or {@link #OTHER_ROSTER}
+   * @param permits how many that node says the lock has, or {@link #OTHER_ROSTER}, which from a
+   *     node with the bidder's own name means that the name is used twice
    */
   record Objection(String node, int permits) {
     static final int OTHER_ROSTER = 0;
