@@ -2,8 +2,8 @@ package io.dunlin.core.link;
 
 import static io.dunlin.core.base.Nanos.MILLI;
 
-/** A link's smoothed round-trip time and its variation, as in RFC 6298. */
-final class RoundTrip {
+/** A smoothed round-trip time and its variation, as in RFC 6298. */
+public final class RoundTrip {
   /** Hosts are slow to wake, and drivers time in whole milliseconds. */
   private static final long GRANULARITY = 2 * MILLI;
 
@@ -13,12 +13,12 @@ final class RoundTrip {
   private long variation;
   private boolean sampled;
 
-  RoundTrip(long guessNanos) {
+  public RoundTrip(long guessNanos) {
     smoothed = guessNanos;
     variation = guessNanos / 2;
   }
 
-  void add(long sampleNanos) {
+  public void add(long sampleNanos) {
     if (sampled) {
       // One host's pause must not stretch every timeout for long after it.
       sampleNanos = Math.min(sampleNanos, 4 * smoothed + LEAST_OUTLIER);
@@ -31,12 +31,12 @@ final class RoundTrip {
     }
   }
 
-  long smoothed() {
+  public long smoothed() {
     return smoothed;
   }
 
   /** How long an answer may take. */
-  long timeout() {
+  public long timeout() {
     return smoothed + Math.max(4 * variation, GRANULARITY);
   }
 }

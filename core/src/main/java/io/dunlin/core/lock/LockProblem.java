@@ -1,5 +1,8 @@
 package io.dunlin.core.lock;
 
+import io.dunlin.core.wire.WireReader;
+import io.dunlin.core.wire.WireWriter;
+
 /**
  * Why something was refused or lost.
  *
@@ -31,5 +34,35 @@ public record LockProblem(Kind kind, String message) {
     CLOSED,
     /** An operator's request does not fit the present state. */
     REJECTED
+  }
+
+  public static LockProblem mismatchedPermits(LockSpec asked, int inUse) {
+    return new LockProblem(
+        Kind.MISMATCHED_PERMITS,
+        "'"
+            + asked.name()
+            + "' is in use with permits = "
+            + inUse
+            + ", but this request says "
+            + asked.permits()
+            + "; give the same number everywhere, or wait until nobody holds it or waits for it");
+  }
+
+  public static LockProblem busy() {
+    return new LockProblem(Kind.BUSY, "the lock is not free");
+  }
+
+  public static LockProblem forced() {
+    return new LockProblem(
+        Kind.FORCED,
+        "an operator released this lock; stop using the resource. The lock's status says who, and why");
+  }
+
+  public static LockProblem read(WireReader in) {
+    return new LockProblem(Kind.values()[in.varint(Kind.values().length - 1)], in.string());
+  }
+
+  public void write(WireWriter out) {
+    out.varint(kind.ordinal()).string(message);
   }
 }

@@ -28,8 +28,8 @@ public final class Ticket implements Claim {
   private final Timer timer;
   private State state = State.WAITING;
   private List<Fence> fences = List.of();
+  private long offeredUntil = LONG_AGO;
   private long validUntil = LONG_AGO;
-  private long toldUntil = LONG_AGO;
   private boolean queued;
   private boolean toldQueued;
   private @Nullable LockProblem stall;
@@ -60,7 +60,7 @@ public final class Ticket implements Claim {
 
   @Override
   public List<Fence> fences() {
-    return toldUntil == LONG_AGO ? List.of() : fences;
+    return validUntil == LONG_AGO ? List.of() : fences;
   }
 
   @Override
@@ -82,17 +82,26 @@ public final class Ticket implements Claim {
 
   /** Grants, or renews. A grant with too little time left is kept back until it is renewed. */
   public void grant(List<Fence> granted, long validUntilNanos) {
-    if (state == State.WAITING) {
+    if (state == State.HELD && !fences.equals(granted)) {
+      fail(EXPIRED);
+    } else if (validUntilNanos > offeredUntil) {
       fences = granted;
+      offeredUntil = validUntilNanos;
+      wake();
     }
-    validUntil = Math.max(validUntil, validUntilNanos);
-    wake();
+  }
+
+  /** Makes a grant last longer, if there has been one. */
+  public void renew(long validUntilNanos) {
+    if (offeredUntil != LONG_AGO) {
+      grant(fences, validUntilNanos);
+    }
   }
 
   /** Takes back a grant that the listener has not heard of, so that the ticket waits again. */
   public void retract() {
     if (state == State.WAITING) {
-      validUntil = LONG_AGO;
+      offeredUntil = LONG_AGO;
     }
   }
 
@@ -121,6 +130,11 @@ public final class Ticket implements Claim {
     }
   }
 
+  /** The voters no longer have this claim, which was held. */
+  public void lose() {
+    fail(request.pinned() ? LockProblem.forced() : EXPIRED);
+  }
+
   private void wake() {
     if (state != State.ENDED) {
       timer.setSoon();
@@ -134,9 +148,9 @@ public final class Ticket implements Claim {
     } else if (problem != null) {
       release(now);
       listener.onRefused(this, problem, now);
-    } else if (validUntil >= now + request.lease().toNanos() / 3) {
+    } else if (offeredUntil >= now + request.lease().toNanos() / 3) {
       state = State.HELD;
-      toldUntil = validUntil;
+      validUntil = offeredUntil;
       timer.set(validUntilNanos());
       listener.onGranted(this, now);
     } else {
@@ -150,9 +164,10 @@ public final class Ticket implements Claim {
       listener.onLost(this, problem, now);
       return;
     }
+    boolean renewed = offeredUntil > validUntil;
+    validUntil = offeredUntil;
     timer.set(validUntilNanos());
-    if (validUntil > toldUntil) {
-      toldUntil = validUntil;
+    if (renewed) {
       listener.onRenewed(this, now);
     }
   }

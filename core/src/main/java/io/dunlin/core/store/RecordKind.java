@@ -14,7 +14,11 @@ public enum RecordKind {
   SUBSCRIPTION(10),
   TRACK(11),
   CLEAN_EXIT(12),
-  WALK_CLOCK(48);
+  WALK_CLOCK(48),
+  VOTER(32),
+  RAFT_TERM(33),
+  RAFT_ENTRY(34),
+  RAFT_CHUNK(35);
 
   private final int code;
 

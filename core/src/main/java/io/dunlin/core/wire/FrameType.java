@@ -26,7 +26,16 @@ public enum FrameType {
   PROGRESS(52),
   PRESENT(53),
   FORGOTTEN(54),
-  WALK(176);
+  WALK(176),
+  LOCK_PIECE(128),
+  LOCK_ASK(129),
+  LOCK_ANSWER(130),
+  LOCK_DECLINE(131),
+  LOCK_GREETING(132),
+  LOCK_RAFT(133),
+  TOKEN_WISH(144),
+  TOKEN_PASS(145),
+  TOKEN_RECEIPT(146);
 
   private final int code;
 

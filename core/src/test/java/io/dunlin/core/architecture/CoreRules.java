@@ -49,6 +49,7 @@ final class CoreRules {
     CLOCKS(
         "java.lang.System.(nanoTime|currentTimeMillis)\\(\\)",
         "java.time.(Clock|InstantSource)",
+        "java.time.Clock.(system|tick)\\w*\\(.*",
         "java.time..*\\.now\\(.*",
         "java.util.(Date|GregorianCalendar).<init>\\(\\)",
         "java.util.Calendar.getInstance.*"),
@@ -79,11 +80,23 @@ final class CoreRules {
           .should(
               haveNo(
                   "use of " + this,
-                  type -> uses(type).filter(use -> banned.matcher(use).matches())));
+                  type ->
+                      uses(type)
+                          .filter(use -> banned.matcher(use).matches() && !isRaftApi(type, use))));
     }
   }
 
   private CoreRules() {}
+
+  /**
+   * MicroRaft's API returns futures and takes a clock. The package that drives it may ask whether a
+   * future is done, and may supply a clock that shows the engine's time; it may do nothing else
+   * with either.
+   */
+  private static boolean isRaftApi(JavaClass type, String use) {
+    return type.getPackageName().equals("io.dunlin.core.lock.raft")
+        && use.matches("java.util.concurrent.CompletableFuture(.isDone\\(\\))?|java.time.Clock");
+  }
 
   /** A package that is not listed may neither use another nor be used. */
   static ArchRule layers(String root) {

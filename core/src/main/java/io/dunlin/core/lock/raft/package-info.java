@@ -1,0 +1,5 @@
+/** MicroRaft, driven by the core's own timers, journal and random source. */
+@NullMarked
+package io.dunlin.core.lock.raft;
+
+import org.jspecify.annotations.NullMarked;
