@@ -81,6 +81,8 @@ public final class MemoryDisk implements Disk {
     for (Step step : steps) {
       if (step instanceof Create create) {
         files.put(create.file(), new byte[(int) create.length()]);
+      } else if (step instanceof Erase erase) {
+        Arrays.fill(files.get(erase.file()), (byte) 0);
       } else if (step instanceof Copy copy) {
         int from = (int) copy.offset();
         byte[] source = files.get(copy.from());

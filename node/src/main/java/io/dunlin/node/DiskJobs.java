@@ -118,9 +118,13 @@ final class DiskJobs implements Closeable {
     if (closed) {
       throw new IOException("the store is closed");
     } else if (step instanceof Disk.Create create) {
-      fill(create.file(), create.length(), null);
+      create(create.file(), create.length(), null);
+    } else if (step instanceof Disk.Erase erase) {
+      try (DiskFile file = new DiskFile(release(erase.file()))) {
+        fill(file, erase.length(), null);
+      }
     } else if (step instanceof Disk.Copy copy) {
-      fill(copy.to(), copy.length(), copy);
+      create(copy.to(), copy.length(), copy);
     } else if (step instanceof Disk.Rename rename) {
       Files.move(folder.resolve(rename.from()), folder.resolve(rename.to()), ATOMIC_MOVE);
     } else if (step instanceof Disk.Delete delete) {
@@ -134,24 +138,28 @@ final class DiskJobs implements Closeable {
     }
   }
 
-  private void fill(String name, long length, Disk.@Nullable Copy source) throws IOException {
+  private void create(String name, long length, Disk.@Nullable Copy source) throws IOException {
     Path path = release(name);
-    byte[] slice = new byte[(int) Math.min(length, SLICE_BYTES)];
     try (DiskFile file = DiskFile.create(path)) {
-      for (long done = 0; done < length; ) {
-        int size = (int) Math.min(slice.length, length - done);
-        if (source != null) {
-          reader.read(source.from(), source.offset() + done, slice, 0, size);
-        }
-        file.write(done, slice, 0, size);
-        done += size;
-        if (done == length || done % BYTES_PER_SYNC == 0) {
-          file.sync();
-        }
-      }
+      fill(file, length, source);
     } catch (IOException e) {
       Files.deleteIfExists(path);
       throw e;
+    }
+  }
+
+  private void fill(DiskFile file, long length, Disk.@Nullable Copy source) throws IOException {
+    byte[] slice = new byte[(int) Math.min(length, SLICE_BYTES)];
+    for (long done = 0; done < length; ) {
+      int size = (int) Math.min(slice.length, length - done);
+      if (source != null) {
+        reader.read(source.from(), source.offset() + done, slice, 0, size);
+      }
+      file.write(done, slice, 0, size);
+      done += size;
+      if (done == length || done % BYTES_PER_SYNC == 0) {
+        file.sync();
+      }
     }
   }
 

@@ -125,9 +125,8 @@ final class Compactor {
   private boolean hasTooMuchGarbage(long oldest) {
     long garbage = buffer.head() - oldest - index.bytes();
     // On a full disk, start before bookkeeping has eaten the room that copying needs.
-    return space.isCramped()
-        ? garbage > Space.BASE_BYTES / 4 + index.bytes() / 32
-        : garbage > index.bytes() + space.fileBytes();
+    return garbage > index.bytes() + space.fileBytes()
+        || (garbage > Space.BASE_BYTES / 4 + index.bytes() / 32 && garbage > space.freeBytes());
   }
 
   /** Leaves large files that hold little, once nothing else is going on. */
@@ -143,7 +142,7 @@ final class Compactor {
     if (space.isBusy()) {
       return true;
     }
-    if (!space.extend(needed)) {
+    if (!space.extend(needed + Space.LEAST_FILE / 2)) {
       return false;
     }
     appender.jumpTo(end);

@@ -16,6 +16,9 @@ public interface Disk {
   /** Makes or replaces a file, with its space really taken, and syncs its zeros. */
   record Create(String file, long length) implements Step {}
 
+  /** Overwrites a file with zeros, in the space that it has, and syncs it. */
+  record Erase(String file, long length) implements Step {}
+
   /** Makes or replaces a file with part of another, and syncs it. */
   record Copy(String from, long offset, long length, String to) implements Step {}
 

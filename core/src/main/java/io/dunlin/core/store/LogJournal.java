@@ -50,7 +50,7 @@ public final class LogJournal implements Journal {
     space = new Space(disk, folder, segments, buffer, index);
     appender = new Appender(disk.location(), folder.salt(), buffer, flusher, space);
     records = new Records(folder.salt(), segments, buffer, index, damage);
-    reclaimer = new Reclaimer(disk, folder, segments, flusher, found.state().tail(), () -> nextId);
+    reclaimer = new Reclaimer(disk, folder, segments, flusher, space, found.state().tail(), () -> nextId);
     compactor =
         new Compactor(index, segments, buffer, flusher, space, appender, records, reclaimer);
   }
@@ -64,6 +64,7 @@ public final class LogJournal implements Journal {
       return true;
     }
     if (!appender.isUncommitted()) {
+      damage.report();
       compactor.reclaimNow();
     }
     return !flusher.isFailing() && secure(bytes);
@@ -166,14 +167,15 @@ public final class LogJournal implements Journal {
     appender.checkWhole();
     flusher.collect();
     if (damage.hasUnrecorded()) {
+      damage.report();
       damage.record(appender, nextId - 1);
     }
-    if (reclaimer.poll(nowNanos, leaving)) {
-      space.onReclaimed();
+    reclaimer.poll(nowNanos, leaving);
+    space.poll(nowNanos, !leaving);
+    if (space.wasRelieved()) {
       compactor.wake();
     }
     compactor.poll(nowNanos, leaving);
-    space.poll(nowNanos, !leaving);
     if (leaving) {
       flusher.hurry();
     }

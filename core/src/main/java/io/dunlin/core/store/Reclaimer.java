@@ -1,26 +1,29 @@
 package io.dunlin.core.store;
 
 import io.dunlin.core.base.Nanos;
+import io.dunlin.core.store.Segments.Segment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the bookmark up to date, and deletes the files before it. The order is what makes that
+ * Keeps the bookmark up to date, and gives up the files before it. The order is what makes that
  * safe: sync the changes that emptied a file, move the bookmark past it, sync that, and delete.
  */
 final class Reclaimer {
   private static final long BOOKMARK_DELAY = 200 * Nanos.MILLI;
   private static final long RETRY_DELAY = Nanos.SECOND;
+  private static final int PATIENCE = 10;
   private static final long NO_PLAN = Long.MAX_VALUE;
 
   private final Disk disk;
   private final Folder folder;
   private final Segments segments;
   private final Flusher flusher;
+  private final Space space;
   private final LongSupplier nextId;
-  private final List<String> doomed = new ArrayList<>();
+  private final List<Segment> doomed = new ArrayList<>();
   private @Nullable Bookmark published;
   private Bookmark latest;
   private long tail;
@@ -30,8 +33,7 @@ final class Reclaimer {
   private long plannedAt = NO_PLAN;
 
   private Disk.@Nullable Job job;
-  private int doomedByJob;
-  private boolean failed;
+  private int failures;
   private long publishAt = Nanos.NEVER;
 
   Reclaimer(
@@ -39,12 +41,14 @@ final class Reclaimer {
       Folder folder,
       Segments segments,
       Flusher flusher,
+      Space space,
       long tail,
       LongSupplier nextId) {
     this.disk = disk;
     this.folder = folder;
     this.segments = segments;
     this.flusher = flusher;
+    this.space = space;
     this.tail = tail;
     this.nextId = nextId;
     published = folder.bookmark();
@@ -57,11 +61,11 @@ final class Reclaimer {
 
   /** Whether files are on their way out. */
   boolean isReclaiming() {
-    return plannedAt != NO_PLAN || (!doomed.isEmpty() && !failed);
+    return plannedAt != NO_PLAN || (!doomed.isEmpty() && failures == 0);
   }
 
   boolean isSettled() {
-    return job == null && plannedAt == NO_PLAN && (failed || !isStale());
+    return job == null && plannedAt == NO_PLAN && (failures > 0 || !isStale());
   }
 
   boolean hasNews() {
@@ -81,7 +85,7 @@ final class Reclaimer {
     }
   }
 
-  /** Blocks until what has been released is gone, if the disk allows. */
+  /** Blocks until what has been released is given up, if the disk allows. */
   void reclaimNow() {
     finishJob();
     if (plannedAt != NO_PLAN) {
@@ -93,18 +97,18 @@ final class Reclaimer {
     }
   }
 
-  /** Returns whether files have gone. */
-  boolean poll(long nowNanos, boolean leaving) {
-    boolean reclaimed = hasNews() && finishJob();
-    if (job == null && (adoptPlan() || isStale() || failed)) {
+  void poll(long nowNanos, boolean leaving) {
+    if (hasNews()) {
+      finishJob();
+    }
+    if (job == null && (adoptPlan() || isStale() || failures > 0)) {
       boolean urgent = leaving || !doomed.isEmpty();
-      long delay = failed ? RETRY_DELAY : urgent ? 0 : BOOKMARK_DELAY;
+      long delay = failures > 0 ? RETRY_DELAY : urgent ? 0 : BOOKMARK_DELAY;
       publishAt = Math.min(publishAt, nowNanos + delay);
       if (nowNanos >= publishAt) {
         publish();
       }
     }
-    return reclaimed;
   }
 
   long nextDeadline() {
@@ -136,35 +140,31 @@ final class Reclaimer {
     }
     if (!doomed.isEmpty()) {
       steps.add(new Disk.SyncFolder());
-      doomed.forEach(file -> steps.add(new Disk.Delete(file)));
-      steps.add(new Disk.SyncFolder());
     }
-    doomedByJob = doomed.size();
     job = disk.start(steps);
   }
 
-  private boolean finishJob() {
+  private void finishJob() {
     if (job == null) {
-      return false;
+      return;
     }
     job.await();
-    failed = job.failure() != null;
+    failures = job.failure() == null ? 0 : failures + 1;
     job = null;
-    if (failed) {
+    if (failures > 0) {
       recoverFromFailure();
-      return false;
+    } else {
+      published = latest;
+      space.takeBack(doomed);
+      doomed.clear();
     }
-    published = latest;
-    doomed.subList(0, doomedByJob).clear();
-    return doomedByJob > 0;
   }
 
   private void recoverFromFailure() {
-    Bookmark found = new Folder(disk, folder.salt()).bookmark();
-    if (!latest.equals(found) && !doomed.isEmpty() && disk.freeBytes() < Space.LEAST_FILE) {
+    published = new Folder(disk, folder.salt()).bookmark();
+    if (failures >= PATIENCE && !doomed.isEmpty() && disk.freeBytes() < Space.LEAST_FILE) {
       // Even a new name can need space. At worst, a crash now reports dead bytes as missing.
-      disk.start(List.of(new Disk.Delete(doomed.get(0)))).await();
+      disk.start(List.of(new Disk.Delete(doomed.remove(0).file()))).await();
     }
-    published = found;
   }
 }

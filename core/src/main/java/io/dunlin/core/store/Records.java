@@ -102,7 +102,7 @@ final class Records {
 
   private void lose(Entry entry) {
     index.put(entry.id(), entry.kind(), Index.LOST, entry.length());
-    damage.report(entry.position(), entry.position() + entry.frameBytes());
+    damage.note(entry.position(), entry.position() + entry.frameBytes());
   }
 
   private void read(long position, byte[] into, int at, int length) {

@@ -64,8 +64,9 @@ final class Recovery {
     RangeSet fresh = unreadable.copy();
     fresh.removeAll(reported);
     for (int i = 0; i < fresh.rangeCount(); i++) {
-      damage.report(fresh.start(i), fresh.end(i));
+      damage.note(fresh.start(i), fresh.end(i));
     }
+    damage.report();
     if (adrift) {
       damage.warn("its state file is missing, and older log files may be too");
     }

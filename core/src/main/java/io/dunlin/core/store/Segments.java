@@ -10,7 +10,11 @@ import java.util.TreeMap;
 
 /** The files that hold the log's bytes, end to end. Damage may leave gaps between them. */
 final class Segments {
-  record Segment(String file, long start, long end) {}
+  record Segment(String file, long start, long end) {
+    long length() {
+      return end - start;
+    }
+  }
 
   private final Disk disk;
   private final NavigableMap<Long, Segment> byStart = new TreeMap<>();
@@ -86,7 +90,7 @@ final class Segments {
   long longestFile() {
     long longest = 0;
     for (Segment segment : byStart.values()) {
-      longest = Math.max(longest, segment.end() - segment.start());
+      longest = Math.max(longest, segment.length());
     }
     return longest;
   }
@@ -96,10 +100,10 @@ final class Segments {
   }
 
   /** Forgets the files that end by a position, and returns them, the oldest first. */
-  List<String> removeBefore(long position) {
-    List<String> removed = new ArrayList<>();
+  List<Segment> removeBefore(long position) {
+    List<Segment> removed = new ArrayList<>();
     while (hasFileBefore(position)) {
-      removed.add(byStart.pollFirstEntry().getValue().file());
+      removed.add(byStart.pollFirstEntry().getValue());
     }
     return removed;
   }

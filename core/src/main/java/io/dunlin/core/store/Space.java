@@ -27,8 +27,11 @@ final class Space {
   private final WriteBuffer buffer;
   private final Index index;
 
-  /** Files past the end that may exist, the newest first. They must go before others are made. */
+  /** Unwanted files that may exist, the newest first. They must go before others are made. */
   private final Set<String> strays = new TreeSet<>(Comparator.reverseOrder());
+
+  /** Files that the log has left behind, to be deleted or used again. */
+  private final List<Segment> spent = new ArrayList<>();
 
   private final List<Segment> coming = new ArrayList<>();
   private Disk.@Nullable Job job;
@@ -39,6 +42,7 @@ final class Space {
   private long retryAt = Nanos.LONG_AGO;
   private long seenHead;
   private boolean cramped;
+  private boolean relieved;
 
   Space(Disk disk, Folder folder, Segments segments, WriteBuffer buffer, Index index) {
     this.disk = disk;
@@ -55,17 +59,17 @@ final class Space {
     return segments.end() - buffer.head();
   }
 
-  /** Whether the disk had no space when last asked. */
-  boolean isCramped() {
-    return cramped;
+  /** What the disk has left. A quota shows only when it refuses a file. */
+  long freeBytes() {
+    return cramped ? 0 : disk.freeBytes();
   }
 
   boolean isBusy() {
-    return job != null;
+    return job != null || !spent.isEmpty();
   }
 
   boolean hasNews() {
-    return job != null && job.isDone();
+    return job == null ? !spent.isEmpty() : job.isDone();
   }
 
   /** What consumers may write while they drain the store. */
@@ -86,6 +90,8 @@ final class Space {
   /** Blocks until there is this much room, or says that the disk has not got it. */
   boolean secure(long bytes) {
     if (room() < bytes) {
+      finishJob();
+      disposeOfSpent();
       finishJob();
     }
     if (room() < bytes) {
@@ -108,23 +114,32 @@ final class Space {
   void trim() {
     fileBytesForRate = LEAST_FILE;
     longestFile = segments.longestFile();
-    if (job == null && strays.addAll(segments.removeFrom(buffer.head() + goal()))) {
-      job = disk.start(deletions());
+    if (job == null) {
+      boolean more = strays.addAll(segments.removeFrom(buffer.head() + goal()));
+      job = more || (!strays.isEmpty() && nowNanos >= retryAt) ? disk.start(deletions()) : null;
     }
   }
 
-  /** Old files have gone, so the disk may have space again. */
-  void onReclaimed() {
-    longestFile = segments.longestFile();
-    retryAt = Nanos.LONG_AGO;
-    seenHead = cramped ? -1 : seenHead;
+  /** Takes files that are before the bookmark. */
+  void takeBack(List<Segment> files) {
+    spent.addAll(files);
+  }
+
+  /** Whether old files have gone since this was last asked. */
+  boolean wasRelieved() {
+    boolean was = relieved && job == null;
+    relieved &= !was;
+    return was;
   }
 
   /** With {@code ahead}, grows before the room is needed; without, only for what is buffered. */
   void poll(long now, boolean ahead) {
     nowNanos = now;
-    if (hasNews()) {
+    if (job != null && job.isDone()) {
       finishJob();
+    }
+    if (job == null) {
+      disposeOfSpent();
     }
     if (job == null && now >= retryAt && (room() < 0 || (ahead && seenHead != buffer.head()))) {
       seenHead = buffer.head();
@@ -161,14 +176,48 @@ final class Space {
     }
     List<Disk.Step> steps = deletions();
     long end = segments.end() + total;
-    for (long start = segments.end(); start < end; start += largest) {
-      Segment next = new Segment(folder.segmentName(start), start, Math.min(end, start + largest));
-      coming.add(next);
-      steps.add(new Disk.Create(next.file(), next.end() - start));
+    while (plannedEnd() < end) {
+      Segment next = plan(Math.min(largest, end - plannedEnd()));
+      steps.add(new Disk.Create(next.file(), next.length()));
       // One at a time, so that a power cut leaves no gap.
       steps.add(new Disk.SyncFolder());
     }
     job = disk.start(steps);
+  }
+
+  /** Space that is needed stays ours: on a full disk, another program would take it. */
+  private void disposeOfSpent() {
+    if (spent.isEmpty()) {
+      return;
+    }
+    longestFile = segments.longestFile();
+    List<Disk.Step> steps = deletions();
+    for (Segment old : spent) {
+      if (plannedEnd() - buffer.head() < heldBack(0)) {
+        steps.add(new Disk.Erase(old.file(), old.length()));
+        steps.add(new Disk.Rename(old.file(), plan(old.length()).file()));
+        steps.add(new Disk.SyncFolder());
+      } else {
+        steps.add(new Disk.Delete(old.file()));
+      }
+      strays.add(old.file());
+    }
+    steps.add(new Disk.SyncFolder());
+    spent.clear();
+    job = disk.start(steps);
+    relieved = true;
+    retryAt = Nanos.LONG_AGO;
+  }
+
+  private long plannedEnd() {
+    return coming.isEmpty() ? segments.end() : coming.get(coming.size() - 1).end();
+  }
+
+  private Segment plan(long length) {
+    long start = plannedEnd();
+    Segment next = new Segment(folder.segmentName(start), start, start + length);
+    coming.add(next);
+    return next;
   }
 
   private List<Disk.Step> deletions() {
@@ -189,13 +238,15 @@ final class Space {
         strays.clear();
         for (Segment segment : coming) {
           segments.add(segment);
-          longestFile = Math.max(longestFile, segment.end() - segment.start());
+          longestFile = Math.max(longestFile, segment.length());
           cramped = false;
         }
       } else if (!coming.isEmpty()) {
         onRefusal();
         coming.forEach(segment -> strays.add(segment.file()));
         job = disk.start(deletions());
+      } else {
+        retryAt = nowNanos + RETRY_DELAY;
       }
       coming.clear();
     }

@@ -49,6 +49,12 @@ final class SimFile {
     }
   }
 
+  void erase() {
+    unsynced.clear();
+    medium.clear();
+    cache.clear();
+  }
+
   void failSync(SplittableRandom random) {
     cacheLies |= !unsynced.isEmpty();
     scatter(random);

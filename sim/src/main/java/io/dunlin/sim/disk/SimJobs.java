@@ -101,6 +101,8 @@ final class SimJobs {
   private @Nullable String run(Disk.Step step) {
     if (step instanceof Disk.Create create) {
       return create(create.file(), create.length(), new byte[0]);
+    } else if (step instanceof Disk.Erase erase) {
+      folder.file(erase.file()).erase();
     } else if (step instanceof Disk.Copy copy) {
       byte[] bytes = new byte[Math.toIntExact(copy.length())];
       folder.file(copy.from()).read(copy.offset(), bytes, 0, bytes.length);
