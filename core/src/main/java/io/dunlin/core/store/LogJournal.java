@@ -50,7 +50,8 @@ public final class LogJournal implements Journal {
     space = new Space(disk, folder, segments, buffer, index);
     appender = new Appender(disk.location(), folder.salt(), buffer, flusher, space);
     records = new Records(folder.salt(), segments, buffer, index, damage);
-    reclaimer = new Reclaimer(disk, folder, segments, flusher, space, found.state().tail(), () -> nextId);
+    reclaimer =
+        new Reclaimer(disk, folder, segments, flusher, space, found.state().tail(), () -> nextId);
     compactor =
         new Compactor(index, segments, buffer, flusher, space, appender, records, reclaimer);
   }

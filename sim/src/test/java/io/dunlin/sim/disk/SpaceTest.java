@@ -134,8 +134,7 @@ class SpaceTest {
                 rig.put(MESSAGE, body);
               };
           rig.disk.dieAfter(rig.random.nextInt(100, 600));
-          assertThatThrownBy(() -> rig.journal.atomically(batch))
-              .isInstanceOf(SimDisk.Death.class);
+          assertThatThrownBy(() -> rig.journal.atomically(batch)).isInstanceOf(SimDisk.Death.class);
           rig.cutPower();
           assertThat(rig.open().contents()).isEmpty();
 
