@@ -81,8 +81,15 @@ final class SimFile {
 
   /** Lands none of the unsynced sectors, all of them, the first few, or any at all. */
   private void scatter(SplittableRandom random) {
-    int manner = random.nextInt(4);
-    double lost = manner == 0 ? 1 : manner == 1 ? 0 : Math.pow(random.nextDouble(), 3);
+    long sectors = unsynced.stream().mapToLong(w -> 1 + w.bytes().length / SECTOR_BYTES).sum();
+    double lost =
+        switch (random.nextInt(6)) {
+          case 0 -> 1;
+          case 1 -> 0;
+          case 2 -> random.nextDouble();
+          default -> 2.0 / (sectors + 3);
+        };
+    boolean inOrder = random.nextInt(3) == 0;
     for (Write write : unsynced) {
       for (int done = 0; done < write.bytes().length; ) {
         long offset = write.offset() + done;
@@ -92,7 +99,7 @@ final class SimFile {
           medium.write(offset, write.bytes(), done, size);
         } else if (lost < 1) {
           tear(offset, Arrays.copyOfRange(write.bytes(), done, done + size), random);
-          lost = manner == 2 ? 1 : lost;
+          lost = inOrder ? 1 : lost;
         }
         done += size;
       }

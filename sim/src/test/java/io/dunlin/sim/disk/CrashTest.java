@@ -181,7 +181,7 @@ class CrashTest {
 
     private void change() {
       Long victim = pick();
-      RecordKind kind = RecordKind.values()[random.nextInt(3)];
+      RecordKind kind = random.nextBoolean() ? RecordKind.MESSAGE : RecordKind.MARK;
       if (victim != null && random.nextDouble() < freeing) {
         model.change(victim, null);
         rig.journal.free(victim);

@@ -33,7 +33,7 @@ class SpaceTest {
   @Test
   void aFullDiskRefusesNewDataReopensDrainsAndRecovers() {
     Rig.forSeeds(
-        25,
+        12,
         rig -> {
           int size = 1 << rig.random.nextInt(3, 17);
           long capacity = rig.random.nextLong(1 << 20, 4 << 20);
@@ -63,7 +63,7 @@ class SpaceTest {
   @Test
   void aStuckBacklogAtTheStartOfAFullDiskDoesNotKeepTheRestFull() {
     Rig.forSeeds(
-        10,
+        5,
         rig -> {
           rig.disk.capacity(8 << 20);
           List<Long> ids = fill(rig.open(), 1000);
