@@ -11,6 +11,7 @@ import io.dunlin.core.link.Transmitter;
 import io.dunlin.core.lock.LockEnvironment;
 import io.dunlin.core.lock.LockLayer;
 import io.dunlin.core.lock.Locks;
+import io.dunlin.core.queue.QueueLayer;
 import io.dunlin.core.queue.Queues;
 import io.dunlin.core.store.Disk;
 import io.dunlin.core.store.Journal;
@@ -22,6 +23,7 @@ import io.dunlin.core.stream.Publication;
 import io.dunlin.core.stream.StreamSettings;
 import io.dunlin.core.stream.Streams;
 import io.dunlin.core.stream.Subscription;
+import io.dunlin.core.stream.Topics;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.SealHeader;
@@ -48,6 +50,7 @@ public final class Engine {
   private final Streams streams;
   private final Journals journals;
   private final Locks locks;
+  private final QueueLayer queues;
   private long leaveBy = Nanos.NEVER;
   private boolean left;
 
@@ -98,6 +101,8 @@ public final class Engine {
                 streams.adverts(),
                 () -> journal),
             nowNanos);
+    QueueLayer.Below below = new QueueLayer.Below(links, streams, settings, journal, storage);
+    queues = new QueueLayer(context.fork(), config.queues(), below, nowNanos);
   }
 
   public NodeId id() {
@@ -173,6 +178,7 @@ public final class Engine {
    * @throws IllegalStateException if this node has too many streams
    */
   public Publication publish(String topic, int priority, long nowNanos) {
+    Topics.checkNotReserved(topic);
     return streams.publish(topic, priority, nowNanos);
   }
 
@@ -183,6 +189,7 @@ public final class Engine {
    * @throws IllegalStateException if this node has too many subscriptions
    */
   public Subscription subscribe(String pattern, Inbox inbox, long nowNanos) {
+    Topics.checkNotReserved(pattern);
     return streams.subscribe(pattern, inbox, nowNanos);
   }
 
@@ -194,13 +201,14 @@ public final class Engine {
   public void leave(long nowNanos) {
     if (leaveBy == Nanos.NEVER) {
       leaveBy = nowNanos + LONGEST_LEAVING;
+      queues.leave(nowNanos);
       streams.leave(nowNanos);
       journals.leave();
     }
   }
 
   public Queues queues() {
-    throw new UnsupportedOperationException("queues are not wired in yet");
+    return queues;
   }
 
   public Locks locks() {

@@ -19,6 +19,7 @@ public final class NodeSettings {
   private int receiveBufferBytes =
       EngineConfig.defaults(mesh, "node", routing).receiveBufferBytes();
   private double drift;
+  private QueueSettings queues = QueueSettings.DEFAULTS;
   private LockSettings locks = LockSettings.NONE;
 
   NodeSettings() {}
@@ -32,6 +33,7 @@ public final class NodeSettings {
     discovery = other.discovery;
     receiveBufferBytes = other.receiveBufferBytes;
     drift = other.drift;
+    queues = other.queues;
     locks = other.locks;
   }
 
@@ -78,6 +80,11 @@ public final class NodeSettings {
     return this;
   }
 
+  public NodeSettings queues(QueueSettings settings) {
+    queues = settings;
+    return this;
+  }
+
   public NodeSettings locks(LockSettings settings) {
     locks = settings;
     return this;
@@ -92,7 +99,7 @@ public final class NodeSettings {
         retentionBytes,
         discovery,
         receiveBufferBytes,
-        QueueSettings.DEFAULTS,
+        queues,
         locks);
   }
 

@@ -29,6 +29,10 @@ public enum Counter {
   /** Messages that a subscriber here will never get, because their publisher dropped them. */
   MESSAGES_MISSED,
   MESSAGES_EXPIRED,
+  /** Messages moved to a dead-letter queue. */
+  MESSAGES_DEAD_LETTERED,
+  /** Other nodes' messages copied here for durable subscriptions. */
+  MESSAGES_CARRIED,
   /** Not in the wire format. */
   DROP_MALFORMED,
   /** Of another version of the wire format. */
@@ -42,6 +46,8 @@ public enum Counter {
   DROP_UNVERIFIED,
   /** A unicast message with no next hop, or out of hops. */
   DROP_NO_ROUTE,
+  /** A non-persistent message for a stored subscription that had no room. */
+  DROP_QUOTA,
   /** A bounded queue or table was full. */
   DROP_OVERFLOW
 }

@@ -10,8 +10,8 @@ import java.time.Duration;
  * @param carryBytes how much it carries for other nodes' durable subscriptions
  * @param maxMessages how many stored messages the heap can index, at about 50 bytes each
  * @param backfill how long a persistent topic message waits for subscriptions not yet heard of
- * @param trustAgeAfterReboot whether time while the machine was off counts as none, rather than
- *     setting aside each message that has a time to live
+ * @param trustAgeAfterReboot whether a stored message's age counts from the latest boot, rather
+ *     than setting aside each message that has a time to live
  */
 public record QueueSettings(
     boolean keeper,

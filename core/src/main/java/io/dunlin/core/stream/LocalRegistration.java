@@ -2,18 +2,23 @@ package io.dunlin.core.stream;
 
 import static io.dunlin.core.base.Nanos.MICRO;
 
+import io.dunlin.core.wire.Position;
+import java.util.function.Function;
+
 /** A subscription on the publisher's own node. It reads the logs directly, and sends nothing. */
 final class LocalRegistration extends Registration {
   private final Subscriber subscriber;
+  private final Function<Log, Position> start;
 
-  LocalRegistration(Subscriber subscriber) {
+  LocalRegistration(Subscriber subscriber, Function<Log, Position> start) {
     super(subscriber.pattern());
     this.subscriber = subscriber;
+    this.start = start;
   }
 
   @Override
   Cursor openCursor(Log log, long now) {
-    return new LocalCursor(log);
+    return new LocalCursor(log, start.apply(log));
   }
 
   void closeReaders() {
@@ -23,9 +28,10 @@ final class LocalRegistration extends Registration {
   private final class LocalCursor extends Cursor implements Reader.Origin {
     final Reader reader;
 
-    LocalCursor(Log log) {
-      super(log, log.published(), log.head());
-      reader = new Reader(log.stream(), log.info(), subscriber, this, log.published(), log.head());
+    LocalCursor(Log log, Position first) {
+      super(log, first.number(), first);
+      reader = new Reader(log.stream(), log.info(), subscriber, this, first.number(), first);
+      reader.onFloor(log.floor());
     }
 
     @Override

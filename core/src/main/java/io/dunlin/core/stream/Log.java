@@ -153,6 +153,12 @@ final class Log implements Publication, Stream.Supply {
   }
 
   @Override
+  public void dropRead(long nowNanos) {
+    long read = cursors.stream().mapToLong(Cursor::offset).min().orElse(0);
+    retention.onDropped(dropUpTo(read, nowNanos));
+  }
+
+  @Override
   public void close() {
     handles--;
   }

@@ -50,6 +50,10 @@ final class Logs {
     return byNumber.values();
   }
 
+  boolean isFull() {
+    return byNumber.size() >= MAX_STREAMS;
+  }
+
   Log open(String topic, int priority, long now) {
     for (Log log : byTopic.getOrDefault(topic, List.of())) {
       if (log.info().priority() == priority) {
@@ -60,7 +64,7 @@ final class Logs {
     if (priority < 0 || priority > StreamFrames.MAX_PRIORITY) {
       throw new IllegalArgumentException("priority " + priority + " is out of range; use 0 to 9");
     }
-    if (byNumber.size() >= MAX_STREAMS) {
+    if (isFull()) {
       throw new IllegalStateException(
           "this node already publishes " + MAX_STREAMS + " streams; use fewer topics");
     }

@@ -9,16 +9,16 @@ import java.util.Map;
  * Finds the values whose patterns match a topic. Literal patterns cost one look-up in all; each
  * distinct wildcard pattern is tried in turn. Every {@link #add} counts, even of an equal pair.
  */
-final class PatternIndex<T> {
+public final class PatternIndex<T> {
   private final Map<String, List<T>> literals = new LinkedHashMap<>();
   private final Map<String, List<T>> wildcards = new LinkedHashMap<>();
 
-  void add(String pattern, T value) {
+  public void add(String pattern, T value) {
     tableOf(pattern).computeIfAbsent(pattern, unused -> new ArrayList<>(1)).add(value);
   }
 
   /** Undoes one {@link #add} of this pair, if there was one. */
-  void remove(String pattern, T value) {
+  public void remove(String pattern, T value) {
     Map<String, List<T>> table = tableOf(pattern);
     List<T> values = table.get(pattern);
     if (values != null && values.remove(value) && values.isEmpty()) {
@@ -27,7 +27,7 @@ final class PatternIndex<T> {
   }
 
   /** A fresh list: the literal pattern's values, then each wildcard pattern's, oldest first. */
-  List<T> matching(String topic) {
+  public List<T> matching(String topic) {
     List<T> exact = literals.get(topic);
     List<T> found = exact == null ? new ArrayList<>() : new ArrayList<>(exact);
     for (Map.Entry<String, List<T>> entry : wildcards.entrySet()) {

@@ -53,6 +53,9 @@ public interface Publication {
   /** How many subscribers lost messages: they fell behind retention, or fell silent for as long. */
   int abandoned();
 
+  /** Drops what every known subscriber has read, for a stream that will have no others. */
+  void dropRead(long nowNanos);
+
   /** Gives up this handle. The log stays readable for as long as it is retained. */
   void close();
 }

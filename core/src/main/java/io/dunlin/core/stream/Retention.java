@@ -35,6 +35,10 @@ final class Retention {
     appendedAt = now;
   }
 
+  void onDropped(long bytes) {
+    totalBytes -= bytes;
+  }
+
   boolean admits(Log log, long now) {
     if (totalBytes <= budgetBytes) {
       return true;

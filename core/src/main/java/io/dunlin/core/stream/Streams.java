@@ -1,5 +1,6 @@
 package io.dunlin.core.stream;
 
+import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 
 import io.dunlin.core.base.Context;
@@ -38,6 +39,7 @@ public final class Streams implements RouteListener, LinkListener {
   private final Sources sources;
   private final Directory directory;
   private final Map<Subscriber, LocalRegistration> subscribers = new LinkedHashMap<>();
+  private final Map<Subscriber, LocalRegistration> taps = new LinkedHashMap<>();
   private long subscriptionsMade;
 
   public Streams(Context context, StreamSettings settings, Links links) {
@@ -73,6 +75,11 @@ public final class Streams implements RouteListener, LinkListener {
     return logs.open(topic, priority, nowNanos);
   }
 
+  /** Whether there is room for another stream. */
+  public boolean canPublish() {
+    return !logs.isFull();
+  }
+
   public void holdDiscovery(boolean held, long nowNanos) {
     logs.turnout().hold(held, nowNanos);
   }
@@ -86,10 +93,23 @@ public final class Streams implements RouteListener, LinkListener {
     Subscriber subscriber =
         new Subscriber(
             environment.context(), subscriptionsMade++, pattern, inbox, this::remove, nowNanos);
-    LocalRegistration registration = new LocalRegistration(subscriber);
+    LocalRegistration registration = new LocalRegistration(subscriber, Log::head);
     subscribers.put(subscriber, registration);
     logs.register(registration, nowNanos);
     sources.all().forEach(source -> source.interests().add(subscriber, nowNanos));
+    return subscriber;
+  }
+
+  /** Subscribes to this node's own streams alone, from a time that may be past. */
+  public Subscription tap(String pattern, long sinceNanos, Inbox inbox, long nowNanos) {
+    Subscriber subscriber =
+        new Subscriber(
+            environment.context(), subscriptionsMade++, pattern, inbox, this::remove, nowNanos);
+    long sinceMicros = Math.max(0, sinceNanos / MICRO);
+    LocalRegistration registration =
+        new LocalRegistration(subscriber, log -> log.seek(sinceMicros));
+    taps.put(subscriber, registration);
+    logs.register(registration, nowNanos);
     return subscriber;
   }
 
@@ -139,7 +159,8 @@ public final class Streams implements RouteListener, LinkListener {
   }
 
   private void remove(Subscriber subscriber, long now) {
-    LocalRegistration registration = subscribers.remove(subscriber);
+    LocalRegistration registration =
+        (taps.containsKey(subscriber) ? taps : subscribers).remove(subscriber);
     if (registration != null) {
       registration.closeReaders();
       logs.unregister(registration, false);

@@ -9,14 +9,30 @@ public final class Topics {
   /** The longest topic or pattern, in UTF-8. */
   public static final int MAX_NAME_BYTES = 255;
 
+  /** Starts the names that nodes use among themselves. */
+  public static final String RESERVED = "$dunlin/";
+
   private Topics() {}
+
+  /** Throws {@link IllegalArgumentException} if a name is not for applications. */
+  public static void checkNotReserved(String name) {
+    if (name.startsWith(RESERVED)) {
+      throw new IllegalArgumentException(
+          "names that start with " + RESERVED + " are Dunlin's own; choose another");
+    }
+  }
 
   /** Throws {@link IllegalArgumentException} unless messages can be published under this name. */
   public static void checkTopic(String topic) {
-    checkText("topic", topic);
-    if (!isLiteral(topic)) {
+    checkLiteral("topic", topic);
+  }
+
+  /** Likewise for another kind of destination, which the message names. */
+  public static void checkLiteral(String kind, String name) {
+    checkText(kind, name);
+    if (!isLiteral(name)) {
       throw new IllegalArgumentException(
-          "topic \"" + topic + "\" contains + or #, which only a subscription may use; remove it");
+          kind + " \"" + name + "\" contains + or #, which only a subscription may use; remove it");
     }
   }
 

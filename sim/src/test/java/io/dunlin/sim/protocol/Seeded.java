@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.function.BiConsumer;
 
 /** Runs a story under several seeds. {@code -Dseed=N} replays one; {@code -Dseeds=N} runs more. */
-final class Seeded {
+public final class Seeded {
   private Seeded() {}
 
-  static void run(int seeds, BiConsumer<Simulation, Workload> story) {
+  public static void run(int seeds, BiConsumer<Simulation, Workload> story) {
     Long only = Long.getLong("seed");
     long first = only == null ? 1 : only;
     long last = only == null ? Long.getLong("seeds", seeds) : only;
@@ -23,11 +23,11 @@ final class Seeded {
     }
   }
 
-  static Duration ms(long millis) {
+  public static Duration ms(long millis) {
     return Duration.ofMillis(millis);
   }
 
-  static Duration seconds(long seconds) {
+  public static Duration seconds(long seconds) {
     return Duration.ofSeconds(seconds);
   }
 }

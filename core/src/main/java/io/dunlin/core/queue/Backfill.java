@@ -1,0 +1,84 @@
+package io.dunlin.core.queue;
+
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.Timers.Timer;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * This node's latest persistent topic messages. A subscription may be older than the news of it,
+ * and takes from here what was published in between.
+ */
+final class Backfill {
+  /** What a message counts for beside its size, which bounds the index of very small ones. */
+  private static final int OVERHEAD_BYTES = 256;
+
+  private final Environment environment;
+  private final Stock stock;
+  private final long windowNanos;
+  private final ArrayDeque<Body> bodies = new ArrayDeque<>();
+  private final Timer ageing;
+  private long bytes;
+
+  Backfill(Environment environment, Stock stock) {
+    this.environment = environment;
+    this.stock = stock;
+    windowNanos = environment.settings().backfill().toNanos();
+    ageing = environment.context().timer(this::trim);
+  }
+
+  boolean takes(String topic) {
+    return windowNanos > 0 && !Names.isTemporary(topic);
+  }
+
+  /** Takes back bodies whose use by this window has been counted. */
+  void restore(List<Body> recent, long now) {
+    recent.forEach(this::append);
+    trim(now);
+  }
+
+  void add(Body body, long now) {
+    body.users++;
+    append(body);
+    trim(now);
+  }
+
+  /** Shows the messages published in a span of time, oldest first. */
+  void replay(long fromNanos, long toNanos, BiConsumer<Body, Content> visitor) {
+    if (bodies.isEmpty() || bodies.getLast().sentNanos < fromNanos) {
+      return;
+    }
+    for (Body body : bodies) {
+      boolean inSpan = body.sentNanos >= fromNanos && body.sentNanos < toNanos;
+      Content content = inSpan ? stock.records().readMessage(body.id) : null;
+      if (content != null) {
+        visitor.accept(body, content);
+      }
+    }
+  }
+
+  private void append(Body body) {
+    bodies.add(body);
+    bytes += weightOf(body);
+  }
+
+  private long weightOf(Body body) {
+    return environment.journal().size(body.id) + (long) OVERHEAD_BYTES;
+  }
+
+  private void trim(long now) {
+    while (!bodies.isEmpty()
+        && (bytes > environment.streamSettings().retentionBytes()
+            || now - bodies.getFirst().sentNanos >= windowNanos)) {
+      Body oldest = bodies.remove();
+      bytes -= weightOf(oldest);
+      stock.release(oldest);
+    }
+    if (!bodies.isEmpty() && !ageing.isSet()) {
+      long leftNanos = windowNanos - (now - bodies.getFirst().sentNanos);
+      ageing.set(now + Math.min(leftNanos, 3600 * SECOND) + SECOND);
+    }
+  }
+}
