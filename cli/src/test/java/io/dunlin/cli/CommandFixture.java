@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dunlin.node.Options;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class CommandFixture {
   @TempDir Path folder;
   private final List<Run> runs = new ArrayList<>();
+  private final List<Process> processes = new ArrayList<>();
 
   Map<String, String> environment() {
     return Map.of("XDG_STATE_HOME", folder.toString(), "DUNLIN_MESH", "command-test");
@@ -40,8 +42,27 @@ abstract class CommandFixture {
     return run;
   }
 
+  /** Runs a command in a JVM of its own. */
+  Process spawn(String... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(ProcessHandle.current().info().command().orElseThrow());
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    command.add(Main.class.getName());
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().clear();
+    builder.environment().putAll(environment());
+    Process process = builder.start();
+    processes.add(process);
+    return process;
+  }
+
   @AfterEach
   void stopAll() throws InterruptedException {
+    for (Process process : processes) {
+      process.destroyForcibly().waitFor();
+    }
     for (Run run : runs) {
       run.stop().join();
     }

@@ -2,6 +2,7 @@ package io.dunlin.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dunlin.core.queue.Backlog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,6 +81,22 @@ abstract class TestMesh {
     Message message = subscriber.receive(PATIENCE);
     assertThat(message).as("a message on %s", subscriber.pattern()).isNotNull();
     return message;
+  }
+
+  static Received next(Receiver receiver) throws InterruptedException {
+    Received message = receiver.receive(PATIENCE);
+    assertThat(message).as("a stored message").isNotNull();
+    return message;
+  }
+
+  static String consume(Receiver receiver) throws InterruptedException {
+    Received message = next(receiver);
+    message.acknowledge();
+    return message.text();
+  }
+
+  static long waiting(Queues queues) {
+    return queues.backlogs().stream().mapToLong(Backlog::messages).sum();
   }
 
   @AfterEach
