@@ -8,7 +8,6 @@ import io.dunlin.core.message.Envelope;
 import io.dunlin.core.queue.Outcome.Status;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
