@@ -26,12 +26,11 @@ final class SendCommand implements Command {
   public int run(Arguments arguments, Streams streams) {
     Duration timeout = arguments.duration("--timeout").orElse(FOREVER);
     String queue = arguments.parameter();
+    Queues.checkName(queue);
     Input input = new Input(arguments, streams);
 
     try (Membership membership = Membership.brief(arguments, streams)) {
       Node node = membership.node();
-      // Refuses a bad name, even if there is no input.
-      node.queues().browse(queue, "").close();
       streams.note("ready");
       Storing storing = new Storing(node.queues(), input, queue, false);
       Ending ending = Worker.run(node, timeout, storing::run);

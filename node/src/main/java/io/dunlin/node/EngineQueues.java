@@ -253,23 +253,13 @@ final class EngineQueues implements Queues {
     shutReceivers();
   }
 
-  boolean isWired() {
-    try {
-      return engine.queues() != null;
-    } catch (UnsupportedOperationException e) {
-      return false;
-    }
-  }
-
   boolean isAnswered() {
     return requests.isEmpty();
   }
 
   void windUp() {
     leases.onGivenBack();
-    if (isWired()) {
-      engine.queues().windUp(loop.nowNanos());
-    }
+    engine.queues().windUp(loop.nowNanos());
   }
 
   /** Ends every wait, once the loop has stopped. */
@@ -277,7 +267,7 @@ final class EngineQueues implements Queues {
     try {
       List.copyOf(handles).forEach(Handle::abandon);
       requests.abandon();
-      if (loop.fault() == null && isWired()) {
+      if (loop.fault() == null) {
         leftOnDisk.complete(List.copyOf(engine.queues().backlogs()));
       }
     } finally {

@@ -205,10 +205,7 @@ final class Guests {
 
     /** A restart of their owner could bring messages that are with consumers a second time. */
     private void answerPlea() throws IOException {
-      for (Backlog backlog :
-          ((EngineQueues) node.queues()).isWired()
-              ? node.queues().backlogs()
-              : List.<Backlog>of()) {
+      for (Backlog backlog : node.queues().backlogs()) {
         if (backlog.leased() > 0 || (backlog.consumers() > 0 && backlog.messages() > 0)) {
           store.refuse();
           return;

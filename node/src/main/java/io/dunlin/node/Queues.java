@@ -2,9 +2,9 @@ package io.dunlin.node;
 
 import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.queue.InDoubt;
+import io.dunlin.core.queue.Names;
 import io.dunlin.core.queue.SubscriptionName;
 import io.dunlin.core.queue.SubscriptionSpec;
-import io.dunlin.core.stream.Topics;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +22,9 @@ public interface Queues {
   /** Throws {@link UsageException} unless a queue may have this name. */
   static void checkName(String queue) {
     try {
-      Topics.checkTopic(queue);
+      Names.checkQueue(queue);
     } catch (IllegalArgumentException e) {
-      throw new UsageException("a queue is named like a topic, and this " + e.getMessage(), e);
+      throw new UsageException(String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -264,7 +264,7 @@ final class RunningNode implements Node {
 
   private Set<String> readSubscriptions() {
     Set<String> names = new HashSet<>();
-    for (Backlog backlog : queues.isWired() ? engine.queues().backlogs() : List.<Backlog>of()) {
+    for (Backlog backlog : engine.queues().backlogs()) {
       if (!backlog.pattern().isEmpty()) {
         names.add(backlog.name());
       }
@@ -273,8 +273,7 @@ final class RunningNode implements Node {
   }
 
   private boolean readNeeded(Set<String> known) {
-    return queues.isWired()
-        && (engine.queues().hasObligations() || !known.containsAll(readSubscriptions()));
+    return engine.queues().hasObligations() || !known.containsAll(readSubscriptions());
   }
 
   @Override
@@ -318,7 +317,7 @@ final class RunningNode implements Node {
         new Exit(loop)
             .thenAtMost(ANSWERS_NANOS, queues::shut, now -> queues.isAnswered())
             .then(() -> new Departure(loop, streams)::isReady)
-            .then(queues::windUp, now -> !queues.isWired() || engine.queues().isWoundUp());
+            .then(queues::windUp, now -> engine.queues().isWoundUp());
     if (lodgers != null) {
       // They take this node's last acknowledgements, and need it to reach a keeper.
       exit.then(lodgers::dismiss, now -> lodgers.areGone());
@@ -343,7 +342,8 @@ final class RunningNode implements Node {
     if (!readNeeded(knownElsewhere)) {
       Resources.close(store::markUnneeded);
     }
-    String remains = isGuest ? "" : Remains.describe(queues.backlogs(), options);
+    boolean offline = options.localOnly() && !options.local();
+    String remains = isGuest || offline ? "" : Remains.describe(queues.backlogs(), options);
     if (!remains.isEmpty()) {
       Log.LOG.info("{}", remains);
     }
