@@ -30,9 +30,8 @@ final class Appender {
     this.space = space;
   }
 
-  /** Whether a batch has frames and no commit yet. */
-  boolean isUncommitted() {
-    return uncommitted;
+  boolean isInBatch() {
+    return depth > 0;
   }
 
   void atomically(Runnable changes) {

@@ -1,6 +1,7 @@
 package io.dunlin.core.store;
 
 import io.dunlin.core.base.Nanos;
+import java.util.function.BooleanSupplier;
 
 /**
  * Keeps the log near the size of what is live. It releases files from the oldest on, and once
@@ -11,6 +12,7 @@ final class Compactor {
   private static final long SLICE_DELAY = Nanos.MILLI;
   private static final long IDLE_DELAY = 3 * Nanos.SECOND;
   private static final long SLICE_BYTES = 256 << 10;
+  private static final int MOST_BLOCKING_SLICES = 64;
   private static final long BUSY_DISK_BYTES = 4 << 20;
 
   /** A store with no more than this live is worth moving whole into small files. */
@@ -69,14 +71,24 @@ final class Compactor {
     dueAt = Nanos.LONG_AGO;
   }
 
-  /** Blocks to delete the files that hold nothing live, for a writer that has run out of space. */
-  void reclaimNow() {
-    if (surveyedHead != buffer.head() || reclaimer.isReclaiming()) {
-      reclaimer.reclaimNow();
+  /** Blocks, for a bounded time, to make the room that a writer lacks. Says whether it did. */
+  boolean makeRoom(BooleanSupplier secure) {
+    // Within a batch, nothing that is written can become durable.
+    if (appender.isInBatch() || (surveyedHead == buffer.head() && !reclaimer.isReclaiming())) {
+      return false;
+    }
+    wake();
+    reclaimer.reclaimNow();
+    for (int slices = 0; slices < MOST_BLOCKING_SLICES; slices++) {
       survey();
       reclaimer.reclaimNow();
-      wake();
+      if (secure.getAsBoolean()) {
+        return true;
+      } else if (!work(false, false)) {
+        break;
+      }
     }
+    return false;
   }
 
   void poll(long nowNanos, boolean leaving) {

@@ -51,7 +51,8 @@ public final class LogJournal implements Journal {
     appender = new Appender(disk.location(), folder.salt(), buffer, flusher, space);
     records = new Records(folder.salt(), segments, buffer, index, damage);
     reclaimer =
-        new Reclaimer(disk, folder, segments, flusher, space, found.state().tail(), () -> nextId);
+        new Reclaimer(
+            disk, folder, segments, flusher, space, damage, found.state().tail(), () -> nextId);
     compactor =
         new Compactor(index, segments, buffer, flusher, space, appender, records, reclaimer);
   }
@@ -64,11 +65,7 @@ public final class LogJournal implements Journal {
     if (secure(bytes)) {
       return true;
     }
-    if (!appender.isUncommitted()) {
-      damage.report();
-      compactor.reclaimNow();
-    }
-    return !flusher.isFailing() && secure(bytes);
+    return compactor.makeRoom(() -> secure(bytes)) && !flusher.isFailing();
   }
 
   private boolean secure(long bytes) {

@@ -22,6 +22,7 @@ final class Reclaimer {
   private final Segments segments;
   private final Flusher flusher;
   private final Space space;
+  private final Damage damage;
   private final LongSupplier nextId;
   private final List<Segment> doomed = new ArrayList<>();
   private @Nullable Bookmark published;
@@ -42,6 +43,7 @@ final class Reclaimer {
       Segments segments,
       Flusher flusher,
       Space space,
+      Damage damage,
       long tail,
       LongSupplier nextId) {
     this.disk = disk;
@@ -49,6 +51,7 @@ final class Reclaimer {
     this.segments = segments;
     this.flusher = flusher;
     this.space = space;
+    this.damage = damage;
     this.tail = tail;
     this.nextId = nextId;
     published = folder.bookmark();
@@ -125,6 +128,7 @@ final class Reclaimer {
     }
     plannedAt = NO_PLAN;
     tail = plannedTail;
+    damage.report();
     doomed.addAll(segments.removeBefore(tail));
     return true;
   }

@@ -72,7 +72,6 @@ class SpaceTest {
             drain(rig, ids.subList(stuck, ids.size()));
             int freed = ids.size() - stuck;
             ids.subList(stuck, ids.size()).clear();
-            rig.runFor(Duration.ofSeconds(1));
             ids.addAll(fill(rig, 1000));
             assertThat(ids.size() - stuck).isGreaterThan(freed * 2 / 3);
           }
@@ -133,7 +132,7 @@ class SpaceTest {
                 rig.put(MESSAGE, body);
                 rig.put(MESSAGE, body);
               };
-          rig.disk.dieAfter(rig.random.nextInt(100, 600));
+          rig.disk.dieAfter(rig.random.nextInt(1, 400));
           assertThatThrownBy(() -> rig.journal.atomically(batch)).isInstanceOf(SimDisk.Death.class);
           rig.cutPower();
           assertThat(rig.open().contents()).isEmpty();
