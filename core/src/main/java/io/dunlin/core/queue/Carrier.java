@@ -155,9 +155,7 @@ final class Carrier implements Party, Interests.Listener {
           for (int i = 0; i < seen.rangeCount(); i++) {
             tracks.addSeen(track, seen.start(i), seen.end(i), now);
           }
-          if (standing.publisher()) {
-            tracks.onPublisherHas(track, standing.state().receipts(), now);
-          }
+          tracks.onHeard(track, standing.state().receipts(), now);
         });
     Pull pull = pullOf(track);
     pull.standings.put(from, standing);

@@ -36,13 +36,14 @@ class Entry {
 
   int expirySecond;
   @Nullable Mark mark;
-  private byte state = (byte) State.READY.ordinal();
+  private byte state;
 
   Entry(long id, Terms terms) {
     this.id = id;
     priority = (byte) terms.priority();
     persistent = terms.persistent();
     expirySecond = terms.expirySecond();
+    setState(State.READY);
   }
 
   @SuppressWarnings("EnumOrdinal") // A reference would take the object past 32 bytes.

@@ -36,7 +36,7 @@ final class Track {
   /** Each number below this is held here, or has a receipt. */
   long frontier;
 
-  /** Whether it was consumed here, and its publisher is not known to have heard. */
+  /** Whether it was consumed here, and no other node is known to have heard. */
   boolean owed;
 
   boolean unstored;

@@ -129,8 +129,8 @@ final class Tracks {
     }
   }
 
-  /** The track's own publisher has these receipts. */
-  void onPublisherHas(Track track, RangeSet receipts, long now) {
+  /** Another node has these receipts, and will pass them on. */
+  void onHeard(Track track, RangeSet receipts, long now) {
     RangeSet lacking = track.receipts.copy();
     lacking.removeAll(receipts);
     if (track.owed && lacking.isEmpty()) {
