@@ -55,6 +55,10 @@ import org.junit.jupiter.api.Timeout;
 class WireFormatTest {
   private static final HexFormat HEX = HexFormat.of();
   private static final String TOPIC = "a/b";
+
+  /** The engine's first subscription is to its own letters. */
+  private static final long SUBSCRIPTION = 1;
+
   private static final long[] EXTREMES = {
     0,
     1,
@@ -164,7 +168,7 @@ class WireFormatTest {
     pair.subscribeEngine();
 
     ByteBuffer interest = peer.heard(INTEREST).get(0);
-    assertThat(vars(interest, 2)).containsExactly(0, 0);
+    assertThat(vars(interest, 2)).containsExactly(SUBSCRIPTION, 0);
     assertThat(blob(interest)).isEqualTo(utf8("a/+"));
     ByteBuffer want = peer.heard(WANT).get(0);
     assertThat(want.getLong()).isEqualTo(peer.id());
@@ -175,7 +179,8 @@ class WireFormatTest {
     assertThat(pair.delivered).containsExactly("a/b 0 hello");
     pair.run(5 * SECOND);
     List<ByteBuffer> reports = peer.heard(PROGRESS);
-    assertThat(vars(reports.get(reports.size() - 1), 7)).containsExactly(0, 0, 7, 1, 0, 0, 0);
+    assertThat(vars(reports.get(reports.size() - 1), 7))
+        .containsExactly(SUBSCRIPTION, 0, 7, 1, 0, 0, 0);
     assertThat(pair.count(Counter.DROP_MALFORMED)).isZero();
   }
 
@@ -328,7 +333,7 @@ class WireFormatTest {
           peer.frame(35, body.u64(origin).var(0, 2, small, 3, 0, 1).u8(1).fixed(3, 2).fixed(0, 3));
       case 12 -> peer.routed(INTEREST, body.var(small % 8, small).string("a/#"));
       case 13 -> peer.routed(new int[] {21, 49, 53, 54}[small % 4], body.var(small % 9));
-      case 14 -> peer.routed(NOTED, body.var(0).u8(small % 2));
+      case 14 -> peer.routed(NOTED, body.var(SUBSCRIPTION).u8(small % 2));
       case 15 -> pair.offer(small % 2, small % 3, small);
       case 16 -> peer.routed(PROGRESS, body.var(7, 0, small, 1, 1, 0, 0));
       default -> pair.record("message " + small);
@@ -396,7 +401,7 @@ class WireFormatTest {
     void subscribeEngine() {
       engine.subscribe("a/+", this, now);
       send(query(peer.id(), 1));
-      send(peer.routed(NOTED, peer.out().var(0).u8(0)).add(offer(0, 0, 0)));
+      send(peer.routed(NOTED, peer.out().var(SUBSCRIPTION).u8(0)).add(offer(0, 0, 0)));
     }
 
     Out query(long origin, int round) {
@@ -406,7 +411,7 @@ class WireFormatTest {
     }
 
     Out offer(int stream, int flags, int published) {
-      Out body = peer.out().var(0, stream, 4).u8(flags).var(0, 0);
+      Out body = peer.out().var(SUBSCRIPTION, stream, 4).u8(flags).var(0, 0);
       body.var(0, 0, 0, streamBytes, published);
       return peer.routed(OFFER, body.string(TOPIC).string("mini"));
     }
