@@ -29,6 +29,10 @@ final class Backfill {
     ageing = environment.context().timer(this::trim);
   }
 
+  boolean isEmpty() {
+    return bodies.isEmpty();
+  }
+
   boolean takes(String topic) {
     return windowNanos > 0 && !Names.isTemporary(topic);
   }

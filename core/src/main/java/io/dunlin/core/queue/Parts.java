@@ -8,6 +8,7 @@ final class Parts {
   final Listings listings;
   final Tracks tracks;
   final Stock stock;
+  final Backfill backfill;
   final Targets targets;
   final Interests interests;
   final Readers readers;
@@ -31,7 +32,7 @@ final class Parts {
     listings = new Listings(environment);
     tracks = new Tracks(environment, listings);
     stock = new Stock(environment, tracks);
-    Backfill backfill = new Backfill(environment, stock);
+    backfill = new Backfill(environment, stock);
     targets = new Targets(environment, listings, tracks, stock, backfill);
     new Lapses(environment, listings, targets, stock, now);
 

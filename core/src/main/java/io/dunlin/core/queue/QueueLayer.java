@@ -215,6 +215,11 @@ public final class QueueLayer implements Queues {
   }
 
   @Override
+  public boolean hasBackfill() {
+    return !parts.backfill.isEmpty();
+  }
+
+  @Override
   public void windUp(long now) {
     if (windUp == null) {
       windUp = new WindUp(environment, parts);

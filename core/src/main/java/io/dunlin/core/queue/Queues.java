@@ -76,6 +76,9 @@ public interface Queues {
   /** Whether this store holds anything that another node may need: messages, or an answer. */
   boolean hasObligations();
 
+  /** Whether it holds topic messages that a subscription not yet heard of would be due. */
+  boolean hasBackfill();
+
   /**
    * Begins a clean exit: closes receivers, gives back leases, settles acknowledgements, lets
    * consumers that are advancing finish for a few seconds, and hands the rest to a keeper if one is
