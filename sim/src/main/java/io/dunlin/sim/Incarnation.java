@@ -34,6 +34,7 @@ public final class Incarnation {
   private int heldBytes;
   private boolean paused;
   private boolean leaving;
+  private boolean woundUp;
   private boolean ended;
 
   Incarnation(SimNode node, EventLoop loop, SplittableRandom random) {
@@ -145,8 +146,20 @@ public final class Incarnation {
         () -> {
           leaving = true;
           exitApplications();
-          engine.leave(nowNanos());
+          engine.queues().windUp(nowNanos());
+          leaveIfWoundUp();
         });
+  }
+
+  boolean isLeaving() {
+    return leaving;
+  }
+
+  private void leaveIfWoundUp() {
+    if (!woundUp && engine.queues().isWoundUp()) {
+      woundUp = true;
+      run(() -> engine.leave(nowNanos()));
+    }
   }
 
   void end() {
@@ -179,6 +192,8 @@ public final class Incarnation {
     } else if (leaving && engine.hasLeft()) {
       // The machine outlives the process, so its last datagrams still get out.
       end();
+    } else if (leaving) {
+      leaveIfWoundUp();
     } else {
       afterPoll.forEach(Runnable::run);
     }

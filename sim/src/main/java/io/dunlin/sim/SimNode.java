@@ -38,6 +38,7 @@ public final class SimNode implements Host {
   private final List<Address> peers = new ArrayList<>();
   private final List<Tap> sendTaps = new ArrayList<>();
   private final List<Tap> receiveTaps = new ArrayList<>();
+  private final List<Runnable> applications = new ArrayList<>();
   private final SimDisk disk;
   private final List<String> warnings = new ArrayList<>();
   private @Nullable Incarnation latest;
@@ -76,7 +77,16 @@ public final class SimNode implements Host {
     latest = new Incarnation(this, simulation.loop(), random.split());
     ports.values().forEach(this::bringUp);
     peers.forEach(this::greet);
+    applications.forEach(Runnable::run);
     return this;
+  }
+
+  /** Launches an application now, if the node is running, and again at each start. */
+  public void inEachLife(Runnable launch) {
+    applications.add(launch);
+    if (isRunning()) {
+      launch.run();
+    }
   }
 
   /** Kills the process: nobody is told, and the radio falls silent. What it wrote is kept. */
@@ -122,13 +132,18 @@ public final class SimNode implements Host {
     }
   }
 
-  /** Begins a clean exit. The node is up until its engine has left. */
+  /** Begins a clean exit, which first winds up its queues. It is up until its engine has left. */
   public void leave() {
     incarnation().leave();
   }
 
   public boolean isUp() {
     return latest != null && !latest.hasEnded();
+  }
+
+  /** Whether it is up, and has not begun to leave. */
+  public boolean isRunning() {
+    return isUp() && !incarnation().isLeaving();
   }
 
   /** The current life, or the last one if the node is down. */

@@ -136,6 +136,7 @@ final class Mount implements Disk {
     beginGroup();
     if (syncing) {
       timer.set(loop.nowNanos() + disk.drawSyncNanos());
+      disk.onSyncBegun();
     }
     if (news || failure != null) {
       onProgress.run();

@@ -3,6 +3,7 @@ package io.dunlin.sim.disk;
 import io.dunlin.core.store.Disk;
 import io.dunlin.sim.time.EventLoop;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
@@ -23,6 +24,7 @@ public final class SimDisk {
   private final EventLoop loop;
   private final SplittableRandom random;
   private final SimFolder folder = new SimFolder();
+  private final List<Runnable> syncWatchers = new ArrayList<>();
   private @Nullable Mount mount;
   private long leastSyncNanos = Duration.ofMillis(1).toNanos();
   private long mostSyncNanos = Duration.ofMillis(3).toNanos();
@@ -58,6 +60,13 @@ public final class SimDisk {
   /** Throws {@link Death} in place of an operation, after this many more. Unmounting cancels it. */
   public void dieAfter(long operations) {
     operationsLeft = operations;
+  }
+
+  /**
+   * Calls a listener as each sync of the log begins. It may schedule a fault, but not cause one.
+   */
+  public void watchSyncs(Runnable listener) {
+    syncWatchers.add(listener);
   }
 
   /** Gives a new process the disk, and calls it back after each sync, failure and job. */
@@ -146,6 +155,10 @@ public final class SimDisk {
 
   long freeBytes() {
     return Math.max(0, capacityBytes - usedBytes());
+  }
+
+  void onSyncBegun() {
+    syncWatchers.forEach(Runnable::run);
   }
 
   long drawSyncNanos() {

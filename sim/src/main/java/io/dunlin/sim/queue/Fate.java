@@ -1,0 +1,53 @@
+package io.dunlin.sim.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one message in one subscription, or in its queue and that one's dead letters. */
+final class Fate {
+  /** The subscription is null for a queue's message. */
+  record Key(Posting posting, @Nullable Channel subscription) {
+    static Key of(Handout handout) {
+      return new Key(handout.posting, handout.posting.topic() ? handout.channel : null);
+    }
+  }
+
+  /** A commit's attempt to acknowledge one handout. */
+  record Attempt(Commit commit, Handout handout) {}
+
+  final Key key;
+  final List<Handout> handouts = new ArrayList<>();
+  final List<Attempt> attempts = new ArrayList<>();
+
+  Fate(Key key) {
+    this.key = key;
+  }
+
+  List<Handout> deliveries() {
+    return handouts.stream().filter(Handout::isDelivery).toList();
+  }
+
+  /** Whether it was acknowledged without waiting, which may or may not have been accepted. */
+  boolean wasAcknowledged() {
+    return handouts.stream().anyMatch(it -> it.ending == Handout.Ending.ACKNOWLEDGED);
+  }
+
+  /** The part of this that one node saw. */
+  Fate on(String node) {
+    Fate part = new Fate(key);
+    handouts.stream().filter(it -> it.stint.node.equals(node)).forEach(part.handouts::add);
+    attempts.stream().filter(it -> it.commit().node.equals(node)).forEach(part.attempts::add);
+    return part;
+  }
+
+  @Override
+  public String toString() {
+    return "%s%s; %s; %s"
+        .formatted(
+            key.posting(),
+            key.subscription() == null ? "" : " in " + key.subscription(),
+            handouts,
+            attempts.stream().map(Attempt::commit).toList());
+  }
+}

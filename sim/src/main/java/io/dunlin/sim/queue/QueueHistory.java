@@ -1,0 +1,40 @@
+package io.dunlin.sim.queue;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** All that applications did and were told, each kind in the order of time. */
+public final class QueueHistory {
+  /** A node began a clean exit, and so may have handed messages over. */
+  record Exit(String node, long atNanos) {}
+
+  final List<Posting> postings = new ArrayList<>();
+  final List<Commit> commits = new ArrayList<>();
+  final List<Handout> handouts = new ArrayList<>();
+  final List<Stint> stints = new ArrayList<>();
+  final List<Exit> exits = new ArrayList<>();
+
+  /** The subscriptions that an application has tried to end. */
+  final Set<Channel> abandoned = new LinkedHashSet<>();
+
+  QueueHistory() {}
+
+  public List<Commit> commits() {
+    return Collections.unmodifiableList(commits);
+  }
+
+  public List<Handout> handouts() {
+    return Collections.unmodifiableList(handouts);
+  }
+
+  /** Everything, one event to a line. */
+  public String story() {
+    return String.join(
+        "\n",
+        Stream.of(postings, commits, handouts).flatMap(List::stream).map(String::valueOf).toList());
+  }
+}
