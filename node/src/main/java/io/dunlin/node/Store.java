@@ -200,7 +200,7 @@ final class Store implements Closeable {
             + Text.quote(folder)
             + ": "
             + Text.reason(e)
-            + "; give a writable folder as data-dir",
+            + "; give a writable folder with free space as data-dir",
         e);
   }
 
