@@ -7,10 +7,14 @@ import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Serves the unnamed stores that their processes have left with work undone. Each gets a node of
  * its own, a guest, whose one link is to the host. A guest leaves when it owes nothing, when a
- * starting process wants its store, or with the host. One thread does all this.
+ * starting process wants its store, or with the host. A store that only waits for unknown
+ * subscriptions is visited again when the host hears of one. One thread does all this.
  */
 final class Guests {
   private static final int MAX_GUESTS = 128;
@@ -29,6 +34,9 @@ final class Guests {
 
   /** Time for what a guest knows to reach the host, and for its last answers to arrive. */
   private static final long LINGER_NANOS = 300_000_000;
+
+  /** How things stood when a guest left its store with nothing owed. */
+  private record Visit(@Nullable FileTime markedAt, Set<String> subscriptions) {}
 
   private final RunningNode host;
   private final Options options;
@@ -39,6 +47,7 @@ final class Guests {
   private final Queue<Store> adopted = new ArrayDeque<>();
   private final List<Guest> guests = new ArrayList<>();
   private final Set<Path> unusable = new HashSet<>();
+  private final Map<Path, Visit> visits = new HashMap<>();
   private boolean holding;
 
   Guests(RunningNode host, Options options) {
@@ -119,8 +128,9 @@ final class Guests {
 
   private void adopt(Path folder) {
     try {
-      Store store = Store.adopt(folder);
+      Store store = hasNoNews(folder) ? null : Store.adopt(folder);
       if (store != null) {
+        visits.remove(folder);
         adopted.add(store);
       }
     } catch (IOException e) {
@@ -130,13 +140,18 @@ final class Guests {
     }
   }
 
+  private boolean hasNoNews(Path folder) throws IOException {
+    Visit visit = visits.get(folder);
+    return visit != null
+        && Objects.equals(visit.markedAt(), Store.markedAt(folder))
+        && visit.subscriptions().containsAll(host.subscriptionsKnown());
+  }
+
   private void lodge(Store store) {
     try {
       guests.add(new Guest(host.startGuest(store), store));
     } catch (DunlinException e) {
-      if (host.isRunning()) {
-        passOver(store.folder(), e.getMessage());
-      }
+      passOver(store.folder(), e.getMessage());
     } catch (OutOfMemoryError e) {
       passOver(store.folder(), "its backlog needs a larger heap (-Xmx)");
     }
@@ -144,7 +159,9 @@ final class Guests {
 
   private void passOver(Path folder, @Nullable String reason) {
     unusable.add(folder);
-    Log.LOG.warn("not serving the messages in {}: {}", folder, reason);
+    if (host.isRunning()) {
+      Log.LOG.warn("not serving the messages in {}: {}", folder, reason);
+    }
   }
 
   private void tend(long sinceStartNanos) {
@@ -214,10 +231,17 @@ final class Guests {
       leave(Set.of());
     }
 
-    private void leaveIfIdle() {
+    private void leaveIfIdle() throws IOException {
       Set<String> known = host.subscriptionsKnown();
       boolean idle = linked && !node.isNeededBeside(known);
+      if (idle && node.hasBackfill()) {
+        long stayedNanos = System.nanoTime() - linkedNanos;
+        idle =
+            stayedNanos >= host.discovery().toNanos()
+                && node.subscriptionsKnown().containsAll(known);
+      }
       if (idle && wasIdle) {
+        visits.put(store.folder(), new Visit(Store.markedAt(store.folder()), known));
         leave(known);
       }
       wasIdle = idle;

@@ -262,11 +262,20 @@ final class RunningNode implements Node {
     return loop.call(() -> readNeeded(known));
   }
 
+  /** Whether it has topic messages that a subscription may yet turn up for. */
+  boolean hasBackfill() {
+    return loop.call(() -> engine.queues().hasBackfill());
+  }
+
+  Duration discovery() {
+    return discovery;
+  }
+
   private Set<String> readSubscriptions() {
     Set<String> names = new HashSet<>();
     for (Backlog backlog : engine.queues().backlogs()) {
       if (!backlog.pattern().isEmpty()) {
-        names.add(backlog.name());
+        names.add(backlog.name() + " to " + backlog.pattern());
       }
     }
     return names;
@@ -339,7 +348,7 @@ final class RunningNode implements Node {
   }
 
   private void accountForStore() {
-    if (!readNeeded(knownElsewhere)) {
+    if (!readNeeded(knownElsewhere) && !engine.queues().hasBackfill()) {
       Resources.close(store::markUnneeded);
     }
     boolean offline = options.localOnly() && !options.local();

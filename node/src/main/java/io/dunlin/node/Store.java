@@ -11,7 +11,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -224,8 +227,18 @@ final class Store implements Closeable {
         Files.write(marker, new byte[0]);
         DiskFile.syncFolder(folder);
       }
+      Files.setLastModifiedTime(marker, FileTime.from(Instant.now()));
     } catch (IOException e) {
       throw unusable(folder, e);
+    }
+  }
+
+  /** Changes whenever a process takes the store for its own. Null if the store is not needed. */
+  static @Nullable FileTime markedAt(Path folder) throws IOException {
+    try {
+      return Files.getLastModifiedTime(folder.resolve(SERVE));
+    } catch (NoSuchFileException e) {
+      return null;
     }
   }
 

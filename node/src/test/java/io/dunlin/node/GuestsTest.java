@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,23 @@ class GuestsTest extends TestMesh {
     Node back = start();
     assertThat(back.name()).isEqualTo(first.name());
     assertThat(consume(back.queues().subscribe("log", "t"))).isEqualTo("while away");
+  }
+
+  @Test
+  void aSubscriptionThatIsHeardOfLateIsBackfilledFromAStoppedStore() throws Exception {
+    Node away = start(options().name("base").local(false));
+    away.queues().subscribe("log", "t");
+    away.close();
+    Node host = start();
+    Node publisher = start();
+    publisher.queues().send(Draft.toTopic("t", "unheard"));
+    publisher.close();
+    Path guest = storeOf(publisher).resolve("guest");
+    await().pollInterval(Duration.ofMillis(10)).atMost(PATIENCE).until(() -> Files.exists(guest));
+    await().atMost(PATIENCE).until(() -> Files.notExists(guest) && host.links().isEmpty());
+
+    Queues back = start(options().name("base")).queues();
+    assertThat(consume(back.subscribe("log", "t"))).isEqualTo("unheard");
   }
 
   @Test
