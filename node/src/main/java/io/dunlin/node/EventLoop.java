@@ -22,7 +22,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
@@ -53,9 +52,6 @@ final class EventLoop {
 
   /** For the loop's own thread alone. */
   private final List<Runnable> readable = new ArrayList<>();
-
-  private final Consumer<SelectionKey> onSelected =
-      key -> readable.add((Runnable) key.attachment());
 
   // This lock guards the engine, and the fields that follow it.
   private final ReentrantLock engineLock = new ReentrantLock();
@@ -346,7 +342,6 @@ final class EventLoop {
     }
     // Whoever takes the lock after this finds the loop stopped.
     engineLock.lock();
-    engineLock.unlock();
     try {
       synchronized (lock) {
         tasks.clear();
@@ -355,6 +350,7 @@ final class EventLoop {
         }
       }
     } finally {
+      engineLock.unlock();
       // Memory may have run out, and the JVM's exit waits for this.
       onStop.run();
     }
@@ -443,6 +439,10 @@ final class EventLoop {
     }
   }
 
+  private void onSelected(SelectionKey key) {
+    readable.add((Runnable) key.attachment());
+  }
+
   private void park(long dueNanos, long pauseNanos) throws IOException {
     // An interrupt means nothing to this thread, but left set it would end every wait at once.
     Thread.interrupted();
@@ -456,11 +456,11 @@ final class EventLoop {
       parked = idle;
     }
     if (!idle) {
-      selector.selectNow(onSelected);
+      selector.selectNow(this::onSelected);
       return;
     }
     // A selector counts whole milliseconds. Rounding down would spin.
-    selector.select(onSelected, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
+    selector.select(this::onSelected, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
     synchronized (lock) {
       parked = false;
     }

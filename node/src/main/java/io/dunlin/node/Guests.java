@@ -96,7 +96,7 @@ final class Guests {
         }
         tend(System.nanoTime() - startNanos);
       } while (!dismissed.await(guests.isEmpty() ? SCAN_MILLIS : TEND_MILLIS, MILLISECONDS));
-      Set<String> known = host.subscriptionsKnown();
+      Set<String> known = host.duties().subscriptions();
       guests.forEach(guest -> guest.leave(known));
       while (!guests.isEmpty() && !aborted) {
         Thread.sleep(1);
@@ -144,7 +144,7 @@ final class Guests {
     Visit visit = visits.get(folder);
     return visit != null
         && Objects.equals(visit.markedAt(), Store.markedAt(folder))
-        && visit.subscriptions().containsAll(host.subscriptionsKnown());
+        && visit.subscriptions().containsAll(host.duties().subscriptions());
   }
 
   private void lodge(Store store) {
@@ -232,13 +232,13 @@ final class Guests {
     }
 
     private void leaveIfIdle() throws IOException {
-      Set<String> known = host.subscriptionsKnown();
-      boolean idle = linked && !node.isNeededBeside(known);
-      if (idle && node.hasBackfill()) {
+      Set<String> known = host.duties().subscriptions();
+      Duties duties = node.duties();
+      boolean idle = linked && duties.areCoveredBy(known);
+      if (idle && duties.backfill()) {
         long stayedNanos = System.nanoTime() - linkedNanos;
         idle =
-            stayedNanos >= host.discovery().toNanos()
-                && node.subscriptionsKnown().containsAll(known);
+            stayedNanos >= host.discovery().toNanos() && duties.subscriptions().containsAll(known);
       }
       if (idle && wasIdle) {
         visits.put(store.folder(), new Visit(Store.markedAt(store.folder()), known));

@@ -97,7 +97,7 @@ final class Requests {
     };
   }
 
-  private abstract class Request implements Completion, Runnable {
+  private abstract static class Request implements Completion, Runnable {
     volatile @Nullable Outcome outcome;
 
     @Override

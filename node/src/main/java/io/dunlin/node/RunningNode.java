@@ -5,7 +5,6 @@ import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.lock.LockSettings;
-import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.store.Storage;
 import io.dunlin.core.store.StoreException;
 import io.dunlin.core.wire.NodeId;
@@ -15,7 +14,6 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -252,37 +250,12 @@ final class RunningNode implements Node {
     loop.callIfRunning(() -> holds.set(holder, held));
   }
 
-  /** The stored subscriptions that this node has heard of. */
-  Set<String> subscriptionsKnown() {
-    return loop.call(this::readSubscriptions);
-  }
-
-  /** Whether others may need this store, given the subscriptions that another one knows. */
-  boolean isNeededBeside(Set<String> known) {
-    return loop.call(() -> readNeeded(known));
-  }
-
-  /** Whether it has topic messages that a subscription may yet turn up for. */
-  boolean hasBackfill() {
-    return loop.call(() -> engine.queues().hasBackfill());
+  Duties duties() {
+    return loop.call(() -> Duties.of(engine));
   }
 
   Duration discovery() {
     return discovery;
-  }
-
-  private Set<String> readSubscriptions() {
-    Set<String> names = new HashSet<>();
-    for (Backlog backlog : engine.queues().backlogs()) {
-      if (!backlog.pattern().isEmpty()) {
-        names.add(backlog.name() + " to " + backlog.pattern());
-      }
-    }
-    return names;
-  }
-
-  private boolean readNeeded(Set<String> known) {
-    return engine.queues().hasObligations() || !known.containsAll(readSubscriptions());
   }
 
   @Override
@@ -302,7 +275,7 @@ final class RunningNode implements Node {
     close();
   }
 
-  /** Closes without waiting. {@code known} is as for {@link #isNeededBeside}. */
+  /** Closes without waiting. Another store knows these subscriptions, so this one need not. */
   void beginClose(Set<String> known) {
     loop.execute(
         () -> {
@@ -348,7 +321,8 @@ final class RunningNode implements Node {
   }
 
   private void accountForStore() {
-    if (!readNeeded(knownElsewhere) && !engine.queues().hasBackfill()) {
+    Duties duties = Duties.of(engine);
+    if (duties.areCoveredBy(knownElsewhere) && !duties.backfill()) {
       Resources.close(store::markUnneeded);
     }
     boolean offline = options.localOnly() && !options.local();
@@ -369,6 +343,13 @@ final class RunningNode implements Node {
       } else if (engine.hasLeft()) {
         accountForStore();
       }
+    } finally {
+      release(fault);
+    }
+  }
+
+  private void release(@Nullable Throwable fault) {
+    try {
       if (guests != null) {
         guests.abort();
       }
