@@ -86,7 +86,8 @@ public final class Engine {
             config.routing(),
             config.retention().toNanos(),
             config.retentionBytes(),
-            config.discovery().toNanos());
+            config.discovery().toNanos(),
+            config.latestOnly());
     streams = new Streams(context.fork(), settings, links);
     journals = new Journals(random.split(), storage.warnings());
     Journal journal = journals.open(storage.disk());

@@ -4,6 +4,7 @@ import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * What a driver tells the core about its node.
@@ -14,6 +15,7 @@ import java.time.Duration;
  * @param retentionBytes how much all of this node's logs may hold together; copies of other nodes'
  *     streams take up to half as much again
  * @param discovery how long a new stream allows for existing subscribers to answer
+ * @param latestOnly patterns of the topics on which each of this node's messages replaces the last
  * @param receiveBufferBytes how much the driver can queue unread; neighbours stay below it
  */
 public record EngineConfig(
@@ -23,6 +25,7 @@ public record EngineConfig(
     Duration retention,
     long retentionBytes,
     Duration discovery,
+    List<String> latestOnly,
     int receiveBufferBytes,
     QueueSettings queues,
     LockSettings locks) {
@@ -42,6 +45,7 @@ public record EngineConfig(
         DEFAULT_RETENTION,
         DEFAULT_RETENTION_BYTES,
         DEFAULT_DISCOVERY,
+        List.of(),
         1 << 20,
         QueueSettings.DEFAULTS,
         LockSettings.NONE);

@@ -55,6 +55,7 @@ final class InboxSubscriber implements Subscriber {
   private int acknowledged;
   private long acknowledgedBytes;
   private int expired;
+  private int superseded;
   private long missed;
   private boolean collectionAsked;
   private boolean timerSet;
@@ -155,7 +156,8 @@ final class InboxSubscriber implements Subscriber {
         missed += ((Gap) item).count();
         return item;
       }
-      boolean skip = delivery.ttlMillis() != 0 && delivery.expired(loop.nowNanos());
+      boolean stale = delivery.superseded();
+      boolean skip = stale || (delivery.ttlMillis() != 0 && delivery.expired(loop.nowNanos()));
       taken++;
       takenBytes += delivery.length() + (long) Subscription.MESSAGE_OVERHEAD_BYTES;
       // Acknowledgement is cumulative, so a skipped message waits for those before it.
@@ -165,7 +167,8 @@ final class InboxSubscriber implements Subscriber {
       if (!skip) {
         return item;
       }
-      expired++;
+      superseded += stale ? 1 : 0;
+      expired += stale ? 0 : 1;
     }
     return null;
   }
@@ -236,6 +239,8 @@ final class InboxSubscriber implements Subscriber {
     try {
       messages = acknowledged;
       engine.counters().add(Counter.MESSAGES_EXPIRED, expired);
+      engine.counters().add(Counter.MESSAGES_SUPERSEDED, superseded);
+      superseded = 0;
       acknowledged = 0;
       acknowledgedBytes = 0;
       expired = 0;

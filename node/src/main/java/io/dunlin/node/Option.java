@@ -21,6 +21,8 @@ public enum Option {
       false,
       "64MB",
       "How much is kept for subscribers. The default is capped at a quarter of the heap."),
+  LATEST_ONLY(
+      Kind.PATTERN, true, null, "Topics on which each message from this node replaces the last."),
   KEEPER(
       Kind.BOOLEAN,
       false,
@@ -53,6 +55,7 @@ public enum Option {
     NAME("NAME"),
     ADDRESS("HOST:PORT"),
     PATH("PATH"),
+    PATTERN("PATTERN"),
     ROUTING("odmrp|flood"),
     DURATION("DURATION"),
     SIZE("SIZE"),

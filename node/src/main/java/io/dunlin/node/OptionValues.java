@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.route.Routing;
+import io.dunlin.core.stream.Topics;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +49,7 @@ final class OptionValues {
         yield address;
       }
       case PATH -> path(text);
+      case PATTERN -> pattern(text);
       case ROUTING -> {
         for (Routing routing : Routing.values()) {
           if (routing.name().equalsIgnoreCase(text)) {
@@ -99,6 +101,15 @@ final class OptionValues {
       require(!Character.isISOControl(text.charAt(i)), text, "has a control character; remove it");
     }
     return text;
+  }
+
+  private static String pattern(String text) {
+    try {
+      Topics.checkPattern(text);
+      return text;
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** No shell expands a tilde in a URL or a config file. */

@@ -95,6 +95,11 @@ public final class Options {
             Math.min(EngineConfig.DEFAULT_RETENTION_BYTES, Runtime.getRuntime().maxMemory() / 4));
   }
 
+  /** The patterns of the topics that this node publishes as latest-only. */
+  public List<String> latestOnly() {
+    return all(Option.LATEST_ONLY, String.class);
+  }
+
   /** The options for stored messages. */
   public QueueSettings queues() {
     QueueSettings defaults = QueueSettings.DEFAULTS;
@@ -286,6 +291,11 @@ public final class Options {
 
     public Builder retentionSize(long bytes) {
       return set(Option.RETENTION_SIZE, Long.toString(bytes));
+    }
+
+    /** Adds a pattern. */
+    public Builder latestOnly(String pattern) {
+      return set(Option.LATEST_ONLY, pattern);
     }
 
     public Builder keeper(boolean keeper) {

@@ -157,6 +157,7 @@ final class RunningNode implements Node {
         options.retention(),
         options.retentionBytes(),
         discovery,
+        options.latestOnly(),
         UdpSocket.grantedReceiveBytes(),
         options.queues(),
         LockSettings.NONE);

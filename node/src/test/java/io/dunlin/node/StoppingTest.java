@@ -196,6 +196,7 @@ class StoppingTest extends TestMesh {
             Duration.ofMinutes(1),
             1 << 20,
             Duration.ofSeconds(20),
+            List.of(),
             1 << 20,
             QueueSettings.DEFAULTS,
             LockSettings.NONE);

@@ -7,6 +7,7 @@ import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import io.dunlin.sim.time.NodeClock;
 import java.time.Duration;
+import java.util.List;
 
 /** What a node starts with. A change takes effect at its next start. */
 public final class NodeSettings {
@@ -19,6 +20,7 @@ public final class NodeSettings {
   private int receiveBufferBytes =
       EngineConfig.defaults(mesh, "node", routing).receiveBufferBytes();
   private double drift;
+  private List<String> latestOnly = List.of();
   private QueueSettings queues = QueueSettings.DEFAULTS;
   private LockSettings locks = LockSettings.NONE;
 
@@ -33,6 +35,7 @@ public final class NodeSettings {
     discovery = other.discovery;
     receiveBufferBytes = other.receiveBufferBytes;
     drift = other.drift;
+    latestOnly = other.latestOnly;
     queues = other.queues;
     locks = other.locks;
   }
@@ -80,6 +83,11 @@ public final class NodeSettings {
     return this;
   }
 
+  public NodeSettings latestOnly(String... patterns) {
+    latestOnly = List.of(patterns);
+    return this;
+  }
+
   public NodeSettings queues(QueueSettings settings) {
     queues = settings;
     return this;
@@ -98,6 +106,7 @@ public final class NodeSettings {
         retention,
         retentionBytes,
         discovery,
+        latestOnly,
         receiveBufferBytes,
         queues,
         locks);

@@ -21,6 +21,8 @@ public enum Counter {
   STREAM_BYTES_SENT,
   /** Stream bytes that arrived although they were already held. */
   STREAM_BYTES_DUPLICATE,
+  /** Stream bytes not sent, because their messages had expired or been superseded. */
+  STREAM_BYTES_SKIPPED,
   QUERIES_SENT,
   ROUTE_CHANGES,
   LINKS_LOST,
@@ -29,6 +31,8 @@ public enum Counter {
   /** Messages that a subscriber here will never get, because their publisher dropped them. */
   MESSAGES_MISSED,
   MESSAGES_EXPIRED,
+  /** Messages on a latest-only topic that a subscriber here skipped for a newer one. */
+  MESSAGES_SUPERSEDED,
   /** Messages moved to a dead-letter queue. */
   MESSAGES_DEAD_LETTERED,
   /** Other nodes' messages copied here for durable subscriptions. */

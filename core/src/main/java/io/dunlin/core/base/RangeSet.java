@@ -117,6 +117,12 @@ public final class RangeSet {
     return (i & 1) == 1 ? bounds[i] : at;
   }
 
+  /** The start of the range that holds {@code at}, or {@code at} itself if it is not held. */
+  public long runStart(long at) {
+    int i = boundsUpTo(at);
+    return (i & 1) == 1 ? bounds[i - 1] : at;
+  }
+
   /** The least member at or above {@code from}, or -1. */
   public long next(long from) {
     int i = boundsUpTo(from);

@@ -12,7 +12,7 @@ public interface Flow {
    * The links that need this flow's next bytes, its own first. An empty list takes the flow off the
    * link, until it is offered again.
    */
-  List<Link> audience();
+  List<Link> audience(long nowNanos);
 
   /** Writes a frame of at most {@code spaceBytes}, which these links of the audience will get. */
   void write(WireWriter out, int spaceBytes, List<Link> receivers);

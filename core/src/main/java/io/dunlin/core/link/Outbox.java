@@ -130,7 +130,7 @@ final class Outbox {
 
   private boolean sendFlow(long now) {
     Flow flow = flows.peek();
-    List<Link> audience = flow == null ? List.of() : flow.audience();
+    List<Link> audience = flow == null ? List.of() : flow.audience(now);
     if (flow == null || audience.isEmpty()) {
       flows.poll();
       return true;

@@ -9,6 +9,9 @@ import io.dunlin.core.base.RangeSet;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.Link;
 import io.dunlin.core.route.Routing;
+import io.dunlin.core.wire.Freshness;
+import io.dunlin.core.wire.Position;
+import io.dunlin.core.wire.StreamFrames.Skip;
 import io.dunlin.core.wire.StreamFrames.Want;
 import io.dunlin.core.wire.StreamId;
 
@@ -42,6 +45,7 @@ final class Copy implements Stream.Supply {
   /** The same, less what has come since. */
   private RangeSet asked = new RangeSet();
 
+  private Freshness told = Freshness.LASTING;
   private boolean wanted;
   private boolean afresh;
   private boolean askedAgain;
@@ -89,6 +93,11 @@ final class Copy implements Stream.Supply {
     return fresh > 0;
   }
 
+  void onSkip(Skip skip) {
+    stream.onSkip(skip.from(), skip.to());
+    asked.remove(skip.from(), skip.to().offset());
+  }
+
   void learnHead(long head) {
     if (head > stream.head()) {
       stream.learnHead(head);
@@ -120,6 +129,7 @@ final class Copy implements Stream.Supply {
   RangeSet lacking() {
     RangeSet lacking = cached.demand();
     lacking.removeAll(stream.held());
+    lacking.removeAll(stream.stale().bytes());
     return lacking;
   }
 
@@ -140,6 +150,11 @@ final class Copy implements Stream.Supply {
     if (sources.cache().limit(from) != sources.cache().limit(to)) {
       asking.setSoon();
     }
+  }
+
+  @Override
+  public long originMicros(long now) {
+    return source.interests().clock().reachedBy(now);
   }
 
   private boolean isFlooded() {
@@ -168,14 +183,19 @@ final class Copy implements Stream.Supply {
     afresh |= unasked.firstCommon(lastWant) >= 0;
     boolean changed =
         !unasked.isEmpty()
+            || (wanted && told != stream.freshness())
             || asked.size() - lacking.size() >= WORTH_WITHDRAWING
             || asked.next(0) != lacking.next(0); // A relay serves one window, from the first byte.
     Link parent = source.parent();
     if (parent != null && (changed || (afresh && wanted)) && source.isJoined()) {
       long serial = environment.router().nextSerial();
       lastWant = abridge(lacking);
+      told = stream.freshness();
+      Position place = stream.placeBefore(lacking.next(0));
       parent.send(
-          new Want(stream.id(), stream.priority(), serial, afresh, stream.head(), lastWant), now);
+          new Want(
+              stream.id(), stream.priority(), serial, afresh, stream.head(), lastWant, told, place),
+          now);
       afresh = false;
       changed = true;
     }

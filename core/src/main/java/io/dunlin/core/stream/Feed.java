@@ -5,11 +5,15 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.RangeSet;
 import io.dunlin.core.link.Flow;
 import io.dunlin.core.link.Link;
+import io.dunlin.core.wire.Freshness;
+import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.StreamFrames.Data;
+import io.dunlin.core.wire.StreamFrames.Skip;
 import io.dunlin.core.wire.StreamFrames.Want;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one neighbour is owed of one stream. Live data, catching up and repair are all the same: the
@@ -27,6 +31,7 @@ final class Feed implements Flow {
   private long serial = -1;
   private boolean offered;
   private long next;
+  private @Nullable Sieve sieve;
 
   Feed(Context context, Stream stream, Link link) {
     this.context = context;
@@ -42,6 +47,10 @@ final class Feed implements Flow {
     return owed;
   }
 
+  Position place() {
+    return sieve == null ? Position.START : sieve.place();
+  }
+
   void onWant(Want want, long now) {
     if (want.serial() > serial) {
       serial = want.serial();
@@ -53,11 +62,17 @@ final class Feed implements Flow {
       owed.addAll(sent);
       sent.clear();
     }
+    if (want.freshness() != Freshness.LASTING
+        && (sieve == null
+            || want.place().offset() > place().offset()
+            || owed.next(0) < place().offset())) {
+      sieve = new Sieve(stream, want.place());
+    }
     wake(now);
   }
 
   void wake(long now) {
-    if (!offered && owed.firstCommon(stream.held()) >= 0) {
+    if (!offered && firstToSend() >= 0) {
       offered = true;
       link.offer(this, stream.priority(), now);
     }
@@ -68,11 +83,14 @@ final class Feed implements Flow {
   }
 
   @Override
-  public List<Link> audience() {
-    next = owed.firstCommon(stream.held());
+  public List<Link> audience(long nowNanos) {
+    next = firstToSend();
     if (next < 0) {
       offered = false;
       return List.of();
+    }
+    if (sieve != null) {
+      sieve.sift(next, stream.supply().originMicros(nowNanos));
     }
     List<Link> audience = new ArrayList<>(stream.feeds().size());
     audience.add(link);
@@ -87,21 +105,44 @@ final class Feed implements Flow {
   @Override
   public void write(WireWriter out, int spaceBytes, List<Link> receivers) {
     long start = next;
-    long end =
-        Math.min(
-            stream.held().runEnd(start),
-            start + spaceBytes - Data.headerBytes(stream.id(), start, spaceBytes));
-    end = Math.min(end, owed.runEnd(start));
-    int length = (int) (end - start);
-    Data.writeHeader(out, stream.id(), start, length);
-    int at = out.reserve(length);
-    stream.bytes().read(start, out.array(), at, length);
-    context.counters().add(Counter.STREAM_BYTES_SENT, length);
+    Position live = stream.stale().after(start);
+    long end = live == null ? writeData(out, spaceBytes) : writeSkip(out, live);
     for (Feed feed : stream.feeds()) {
       if (receivers.contains(feed.link)) {
         feed.onSent(start, end);
       }
     }
+  }
+
+  private long firstToSend() {
+    long held = owed.firstCommon(stream.held());
+    long stale = stream.stale().bytes().isEmpty() ? -1 : owed.firstCommon(stream.stale().bytes());
+    return stale >= 0 && (held < 0 || stale < held) ? stale : held;
+  }
+
+  private long writeSkip(WireWriter out, Position live) {
+    // From the run's start, since the child may hold a few bytes of a header there.
+    out.raw(new Skip(stream.id(), stream.stale().bytes().runStart(next), live).encode());
+    context.counters().add(Counter.STREAM_BYTES_SKIPPED, live.offset() - next);
+    return live.offset();
+  }
+
+  private long writeData(WireWriter out, int spaceBytes) {
+    long start = next;
+    long end =
+        Math.min(
+            stream.held().runEnd(start),
+            start + spaceBytes - Data.headerBytes(stream.id(), start, spaceBytes));
+    end = Math.min(end, owed.runEnd(start));
+    if (sieve != null) {
+      end = Math.min(end, sieve.pauseAfter(start));
+    }
+    int length = (int) (end - start);
+    Data.writeHeader(out, stream.id(), start, length);
+    int at = out.reserve(length);
+    stream.bytes().read(start, out.array(), at, length);
+    context.counters().add(Counter.STREAM_BYTES_SENT, length);
+    return end;
   }
 
   private void onSent(long start, long end) {
@@ -111,6 +152,9 @@ final class Feed implements Flow {
       long runEnd = Math.min(end, owed.runEnd(at));
       owed.remove(at, runEnd);
       sent.add(at, runEnd);
+    }
+    if (sieve != null) {
+      sieve.advanceTo(Math.max(first, owed.next(0)));
     }
     stream.supply().onAdvance(first, Math.max(first, owed.next(0)));
   }

@@ -230,7 +230,9 @@ final class Follower {
               registration.interest.subscription(),
               info.number(),
               info.priority(),
-              (ended ? Offer.ENDED : 0) | (isAwaited() ? Offer.AWAITED : 0),
+              (ended ? Offer.ENDED : 0)
+                  | (isAwaited() ? Offer.AWAITED : 0)
+                  | Offer.flagsOf(log().stream().freshness()),
               now / MICRO,
               firstNumber(),
               resume(),

@@ -152,6 +152,7 @@ final class Interests {
     } else if (reading != null || !offer.topic().isEmpty()) {
       Copy copy = copies.apply(offer.stream());
       copy.stream().setPriority(offer.priority());
+      copy.stream().learnFreshness(offer.freshness());
       if (reading == null) {
         reading =
             new Reading(copy.stream(), interest.subscriber, clock, reports, offer, since(interest));

@@ -6,6 +6,7 @@ import static io.dunlin.core.base.Nanos.MILLI;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.route.Routing;
+import io.dunlin.core.wire.Freshness;
 import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.StreamId;
@@ -30,6 +31,9 @@ final class Log implements Publication, Stream.Supply {
   private final Discovery discovery;
   private final Timer wakeUp;
   private int handles;
+
+  /** In a latest-only log, the place of the last message, which is never dropped. */
+  private Position last = Position.START;
 
   private long published;
   private long stampMicros;
@@ -58,10 +62,19 @@ final class Log implements Publication, Stream.Supply {
     // A waiting publisher looks again after any poll, so a timer need only cause one.
     this.wakeUp = environment.context().timer(this::flood);
     stream.setPriority(info.priority());
+    for (String pattern : environment.settings().latestOnly()) {
+      if (Topics.matches(pattern, info.topic()) && !info.topic().startsWith(Topics.RESERVED)) {
+        stream.learnFreshness(Freshness.LATEST_ONLY);
+      }
+    }
   }
 
   @Override
   public boolean hasRoom(long nowNanos) {
+    if (isLatestOnly()) {
+      retention.admits(this, nowNanos);
+      return true;
+    }
     if (stream.head() >= limit) {
       limit = Pace.limit(cursors, stream.head(), nowNanos);
     }
@@ -80,6 +93,11 @@ final class Log implements Publication, Stream.Supply {
     long stamp = Math.max(stampMicros, sentNanos / MICRO);
     if (checkpoints.isDue(stream.head(), length, stamp)) {
       checkpoints.add(head());
+    }
+    if (isLatestOnly()) {
+      last = head();
+    } else if (ttlMillis != 0) {
+      stream.learnFreshness(Freshness.PERISHABLE);
     }
     header.clear();
     RecordHeader.write(header, length, stamp - stampMicros, ttlMillis);
@@ -170,6 +188,11 @@ final class Log implements Publication, Stream.Supply {
   @Override
   public void onAdvance(long from, long to) {}
 
+  @Override
+  public long originMicros(long now) {
+    return now / MICRO;
+  }
+
   Log open() {
     handles++;
     return this;
@@ -189,6 +212,11 @@ final class Log implements Publication, Stream.Supply {
 
   Position head() {
     return new Position(stream.head(), published, stampMicros);
+  }
+
+  /** Where a subscription that is made now begins. */
+  Position start() {
+    return isLatestOnly() ? last : head();
   }
 
   Position floor() {
@@ -231,16 +259,15 @@ final class Log implements Publication, Stream.Supply {
    * last place known to be no later.
    */
   Position seek(long sinceMicros) {
+    if (isLatestOnly()) {
+      return last;
+    }
     Position at = sinceMicros > stampMicros ? head() : checkpoints.lastBefore(sinceMicros);
     RecordHeader record = new RecordHeader();
     while (at.offset() >= floor().offset()
         && stream.parseHeader(at.offset(), record)
         && at.stampMicros() + record.elapsedMicros() < sinceMicros) {
-      at =
-          new Position(
-              at.offset() + record.headerBytes() + record.payloadBytes(),
-              at.number() + 1,
-              at.stampMicros() + record.elapsedMicros());
+      at = record.after(at);
     }
     return at;
   }
@@ -260,12 +287,13 @@ final class Log implements Publication, Stream.Supply {
   /** Returns how many bytes it freed. */
   private long dropUpTo(long target, long now) {
     long before = floor().offset();
-    if (target <= before || !discovery.isOver(now)) {
+    if (target <= before || !(isLatestOnly() || discovery.isOver(now))) {
       return 0;
     }
-    long droppable = Pace.droppable(cursors, target, now);
-    if (droppable == stream.head()) {
-      checkpoints.add(head());
+    long droppable =
+        isLatestOnly() ? Math.min(target, last.offset()) : Pace.droppable(cursors, target, now);
+    if (droppable == start().offset()) {
+      checkpoints.add(start());
     }
     checkpoints.dropUpTo(droppable);
     long floor = floor().offset();
@@ -278,6 +306,10 @@ final class Log implements Publication, Stream.Supply {
       stream.bytes().discard(0, floor);
     }
     return floor - before;
+  }
+
+  private boolean isLatestOnly() {
+    return stream.freshness() == Freshness.LATEST_ONLY;
   }
 
   private void flood(long now) {

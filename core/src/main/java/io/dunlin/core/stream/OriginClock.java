@@ -20,6 +20,9 @@ final class OriginClock {
 
   /** What the other clock showed at a time of ours, or less. */
   long reachedBy(long nanos) {
+    if (readingMicros < 0) {
+      return 0;
+    }
     long elapsedMicros = (nanos - readAt) / MICRO;
     return Math.max(0, readingMicros + elapsedMicros - Math.abs(elapsedMicros) / 49 - 1);
   }

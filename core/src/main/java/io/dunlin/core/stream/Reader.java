@@ -1,5 +1,7 @@
 package io.dunlin.core.stream;
 
+import io.dunlin.core.base.Counter;
+import io.dunlin.core.wire.Freshness;
 import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.RecordHeader;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ final class Reader {
   private final Subscriber subscriber;
   private final Origin origin;
   private final RecordHeader header = new RecordHeader();
+  private final Newest newest = new Newest();
   private long offset;
   private long number;
   private long stampMicros;
@@ -68,6 +71,12 @@ final class Reader {
 
   long offset() {
     return offset;
+  }
+
+  /** The start of the record that it is at. */
+  Position place() {
+    long start = partial == null ? offset : offset - partialBytes - header.headerBytes();
+    return new Position(start, number, stampMicros);
   }
 
   /** The end of what it can use, given a limit. It will skip a hole that the origin cannot fill. */
@@ -141,7 +150,10 @@ final class Reader {
     long from = offset;
     boolean more = !closed;
     while (more && offset - from < budgetBytes && subscriber.hasCredit()) {
-      more = (partial == null ? beginMessage(now) : continueMessage(partial, now)) || skipDropped();
+      more =
+          skipStale()
+              || (partial == null ? beginMessage(now) : continueMessage(partial, now))
+              || skipDropped();
     }
     waitingItsTurn = more;
     if (offset != from) {
@@ -191,12 +203,66 @@ final class Reader {
       return;
     }
     accountedFor = number;
-    if (stampMicros >= origin.sinceMicros()) {
+    if (header.ttlMillis() != 0) {
+      stream.learnFreshness(Freshness.PERISHABLE);
+    }
+    if (isLatestOnly() && isNextHeld()) {
+      subscriber.onSkipped(Counter.MESSAGES_SUPERSEDED, 1);
+    } else if (isLatestOnly() || stampMicros >= origin.sinceMicros()) {
       long sentNanos = Math.min(now, origin.toLocalNanos(stampMicros));
       Delivery delivery =
           new Delivery(
-              info, sequence, sentNanos, header.ttlMillis(), bytes, from, header.payloadBytes());
+              info,
+              sequence,
+              sentNanos,
+              header.ttlMillis(),
+              bytes,
+              from,
+              header.payloadBytes(),
+              isLatestOnly() ? newest : null);
+      if (isLatestOnly()) {
+        newest.sequence = sequence;
+      }
       unacknowledged += subscriber.deliver(this, delivery, now) ? 1 : 0;
+    }
+  }
+
+  private boolean isLatestOnly() {
+    return stream.freshness() == Freshness.LATEST_ONLY;
+  }
+
+  private boolean isNextHeld() {
+    RecordHeader next = new RecordHeader();
+    return stream.parseHeader(offset, next)
+        && stream.held().runEnd(offset) >= offset + next.headerBytes() + next.payloadBytes();
+  }
+
+  private boolean skipStale() {
+    Position live = stream.freshness() == Freshness.LASTING ? null : stream.stale().after(offset);
+    // Another child's feed may have found a record superseded that this reader has begun.
+    if (live == null || (isLatestOnly() && partial != null && stream.held().contains(offset))) {
+      return false;
+    }
+    jumpTo(live);
+    passOver(number);
+    return true;
+  }
+
+  private void jumpTo(Position place) {
+    partial = null;
+    offset = place.offset();
+    number = Math.max(number, place.number());
+    stampMicros = place.stampMicros();
+    stream.supply().onDemandChanged();
+  }
+
+  /** Accounts for messages that were not wanted any more, so they are no gap. */
+  private void passOver(long end) {
+    if (end > accountedFor) {
+      subscriber.onSkipped(
+          isLatestOnly() ? Counter.MESSAGES_SUPERSEDED : Counter.MESSAGES_EXPIRED,
+          end - accountedFor);
+      accountedFor = end;
     }
   }
 
@@ -204,17 +270,15 @@ final class Reader {
     if (offset >= resume.offset()) {
       return false;
     }
-    partial = null;
-    offset = resume.offset();
-    number = Math.max(number, resume.number());
-    stampMicros = resume.stampMicros();
+    jumpTo(resume);
     reportSkipped();
-    stream.supply().onDemandChanged();
     return true;
   }
 
   private void reportSkipped() {
-    if (stampMicros < origin.sinceMicros()) {
+    if (isLatestOnly()) {
+      passOver(number);
+    } else if (stampMicros < origin.sinceMicros()) {
       accountedFor = Math.max(accountedFor, number); // None of them was due.
     }
     reportGapUpTo(number);

@@ -4,6 +4,8 @@ import io.dunlin.core.base.Context;
 import io.dunlin.core.base.RangeSet;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.Link;
+import io.dunlin.core.wire.Freshness;
+import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.StreamFrames.Want;
 import io.dunlin.core.wire.StreamId;
@@ -23,6 +25,9 @@ final class Stream {
 
     /** A feed or a reader has moved on from one offset to another. */
     void onAdvance(long from, long to);
+
+    /** What the origin's clock shows, in microseconds, or a little less. */
+    long originMicros(long now);
   }
 
   private final Context context;
@@ -32,6 +37,8 @@ final class Stream {
   private final List<Feed> feeds = new ArrayList<>(0);
   private final List<Reader> readers = new ArrayList<>(0);
   private final Timer serving;
+  private final StaleRuns stale = new StaleRuns();
+  private Freshness freshness = Freshness.LASTING;
   private int priority;
   private long head;
 
@@ -74,6 +81,44 @@ final class Stream {
     this.priority = priority;
   }
 
+  Freshness freshness() {
+    return freshness;
+  }
+
+  void learnFreshness(Freshness news) {
+    if (news.compareTo(freshness) > 0) {
+      freshness = news;
+      supply.onDemandChanged();
+    }
+  }
+
+  StaleRuns stale() {
+    return stale;
+  }
+
+  void onSkip(long from, Position to) {
+    learnFreshness(Freshness.PERISHABLE);
+    learnHead(to.offset());
+    stale.add(from, to);
+    serving.setSoon();
+  }
+
+  /** The last start of a record that a reader or a child has named, at or before an offset. */
+  Position placeBefore(long offset) {
+    Position best = Position.START;
+    for (Reader reader : readers) {
+      best = later(best, reader.place(), offset);
+    }
+    for (Feed feed : feeds) {
+      best = later(best, feed.place(), offset);
+    }
+    return best;
+  }
+
+  private static Position later(Position best, Position other, long limit) {
+    return other.offset() > best.offset() && other.offset() <= limit ? other : best;
+  }
+
   /** The stream is known to be at least this long. */
   long head() {
     return head;
@@ -114,6 +159,7 @@ final class Stream {
       feed = new Feed(context, this, child);
       feeds.add(feed);
     }
+    learnFreshness(want.freshness());
     feed.onWant(want, now);
     supply.onDemandChanged();
   }

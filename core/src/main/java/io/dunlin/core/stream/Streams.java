@@ -17,6 +17,7 @@ import io.dunlin.core.wire.RouteFrames.Query;
 import io.dunlin.core.wire.StreamFrames.Data;
 import io.dunlin.core.wire.StreamFrames.Plea;
 import io.dunlin.core.wire.StreamFrames.Row;
+import io.dunlin.core.wire.StreamFrames.Skip;
 import io.dunlin.core.wire.StreamFrames.Want;
 import io.dunlin.core.wire.StreamId;
 import io.dunlin.core.wire.SubscriptionFrames.Noted;
@@ -55,6 +56,7 @@ public final class Streams implements RouteListener, LinkListener {
     Dispatcher<Link> near = links.frames();
     near.on(FrameType.DATA, Data::read, (from, data, now) -> onData(data, now));
     near.on(FrameType.WANT, Want::read, this::onWant);
+    near.on(FrameType.SKIP, Skip::read, (from, skip, now) -> onSkip(skip));
     near.on(FrameType.PLEA, Plea::read, this::onPlea);
     near.on(FrameType.ROW, Row::read, (from, row, now) -> onRow(row, now));
     Dispatcher<NodeId> far = router.frames();
@@ -93,7 +95,7 @@ public final class Streams implements RouteListener, LinkListener {
     Subscriber subscriber =
         new Subscriber(
             environment.context(), subscriptionsMade++, pattern, inbox, this::remove, nowNanos);
-    LocalRegistration registration = new LocalRegistration(subscriber, Log::head);
+    LocalRegistration registration = new LocalRegistration(subscriber, Log::start);
     subscribers.put(subscriber, registration);
     logs.register(registration, nowNanos);
     sources.all().forEach(source -> source.interests().add(subscriber, nowNanos));
@@ -198,6 +200,13 @@ public final class Streams implements RouteListener, LinkListener {
       context
           .timer(at -> Flooding.spread(environment, copy.stream(), offset, end, at))
           .set(now + context.jitter(0, FLOOD_JITTER));
+    }
+  }
+
+  private void onSkip(Skip skip) {
+    Copy copy = sources.find(skip.stream());
+    if (copy != null) {
+      copy.onSkip(skip);
     }
   }
 

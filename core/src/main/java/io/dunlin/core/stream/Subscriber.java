@@ -129,6 +129,10 @@ final class Subscriber implements Subscription {
     return true;
   }
 
+  void onSkipped(Counter reason, long messages) {
+    context.counters().add(reason, messages);
+  }
+
   void onGap(Gap gap) {
     context.counters().add(Counter.MESSAGES_MISSED, gap.count());
     inbox.onGap(gap);

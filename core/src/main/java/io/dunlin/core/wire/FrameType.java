@@ -19,6 +19,7 @@ public enum FrameType {
   WANT(33),
   PLEA(34),
   ROW(35),
+  SKIP(36),
   INTEREST(48),
   UNSUBSCRIBE(49),
   NOTED(50),

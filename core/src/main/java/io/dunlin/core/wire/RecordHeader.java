@@ -35,6 +35,19 @@ public final class RecordHeader {
     return true;
   }
 
+  /** The place after this record, given the place before it. */
+  public Position after(Position start) {
+    return new Position(
+        start.offset() + headerBytes + payloadBytes,
+        start.number() + 1,
+        start.stampMicros() + elapsedMicros);
+  }
+
+  /** When it expires, on its origin's clock, given the place after it. */
+  public long expiryMicros(Position after) {
+    return ttlMillis == 0 ? Long.MAX_VALUE : after.stampMicros() + ttlMillis * 1000;
+  }
+
   public int headerBytes() {
     return headerBytes;
   }

@@ -57,11 +57,19 @@ public final class StreamFrames {
    * @param serial orders the wants of one child
    * @param afresh whether to send again what was sent before
    * @param head the child knows that the stream is at least this long
+   * @param place a start of a record, at or before the first wanted byte; only if not lasting
    */
   public record Want(
-      StreamId stream, int priority, long serial, boolean afresh, long head, RangeSet ranges)
+      StreamId stream,
+      int priority,
+      long serial,
+      boolean afresh,
+      long head,
+      RangeSet ranges,
+      Freshness freshness,
+      Position place)
       implements Frame {
-    public static final int MAX_RANGES = 24;
+    public static final int MAX_RANGES = 22;
 
     public static Want read(WireReader in) {
       return new Want(
@@ -70,7 +78,9 @@ public final class StreamFrames {
           in.offset(),
           in.u8() != 0,
           in.offset(),
-          Ranges.read(in));
+          Ranges.read(in),
+          Freshness.of(in.remaining() == 0 ? 0 : in.u8()),
+          in.remaining() == 0 ? Position.START : Position.read(in));
     }
 
     @Override
@@ -82,6 +92,26 @@ public final class StreamFrames {
     public void writeBody(WireWriter out) {
       stream.write(out).varint(priority).varint(serial).u8(afresh ? 1 : 0).varint(head);
       Ranges.write(out, ranges);
+      if (freshness != Freshness.LASTING) {
+        place.write(out.u8(freshness.code()));
+      }
+    }
+  }
+
+  /** Stands in for wanted bytes: the records from an offset to a place are all stale. */
+  public record Skip(StreamId stream, long from, Position to) implements Frame {
+    public static Skip read(WireReader in) {
+      return new Skip(StreamId.read(in), in.offset(), Position.read(in));
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.SKIP;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      to.write(stream.write(out).varint(from));
     }
   }
 

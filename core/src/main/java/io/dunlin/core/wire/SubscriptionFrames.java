@@ -86,6 +86,16 @@ public final class SubscriptionFrames {
     /** The stream is over, and the subscription has read all of it. Any progress answers this. */
     public static final int ENDED = 2;
 
+    private static final int FRESHNESS_SHIFT = 2;
+
+    public static int flagsOf(Freshness freshness) {
+      return freshness.code() << FRESHNESS_SHIFT;
+    }
+
+    public Freshness freshness() {
+      return Freshness.of((flags >> FRESHNESS_SHIFT) & 3);
+    }
+
     public static Offer read(WireReader in) {
       return new Offer(
           in.offset(),

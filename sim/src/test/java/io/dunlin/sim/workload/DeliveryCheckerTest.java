@@ -41,7 +41,8 @@ class DeliveryCheckerTest {
   }
 
   private void deliver(int sequence, byte[] payload) {
-    reading.onMessage(new Delivery(INFO, sequence, 0, 0, payload, 0, payload.length), 12 * SECOND);
+    reading.onMessage(
+        new Delivery(INFO, sequence, 0, 0, payload, 0, payload.length, null), 12 * SECOND);
   }
 
   private void assertViolation(String text) {
@@ -130,7 +131,7 @@ class DeliveryCheckerTest {
   void aMessageThatDoesNotMatchFails(String pattern) {
     checker
         .subscribe("c", pattern, 0)
-        .onMessage(new Delivery(INFO, 5, 0, 0, stream.payload(5), 0, 20), 0);
+        .onMessage(new Delivery(INFO, 5, 0, 0, stream.payload(5), 0, 20, null), 0);
     assertViolation("no stream that matches");
   }
 }
