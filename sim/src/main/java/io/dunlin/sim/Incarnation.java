@@ -147,6 +147,7 @@ public final class Incarnation {
           leaving = true;
           exitApplications();
           engine.queues().windUp(nowNanos());
+          engine.locks().windUp(nowNanos());
           leaveIfWoundUp();
         });
   }
@@ -156,7 +157,7 @@ public final class Incarnation {
   }
 
   private void leaveIfWoundUp() {
-    if (!woundUp && engine.queues().isWoundUp()) {
+    if (!woundUp && engine.queues().isWoundUp() && engine.locks().isWoundUp()) {
       woundUp = true;
       run(() -> engine.leave(nowNanos()));
     }

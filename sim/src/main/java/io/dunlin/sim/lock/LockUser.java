@@ -20,6 +20,7 @@ public final class LockUser {
   private final Claim claim;
   private @Nullable Duration hold;
   private @Nullable LockProblem stall;
+  private Runnable onGrant = () -> {};
   private Runnable next = () -> {};
 
   LockUser(Simulation simulation, SimNode node, LockRequest request) {
@@ -46,6 +47,12 @@ public final class LockUser {
             release();
           }
         });
+    return this;
+  }
+
+  /** Runs an action as the next event after the grant. */
+  public LockUser whenGranted(Runnable action) {
+    onGrant = action;
     return this;
   }
 
@@ -119,6 +126,7 @@ public final class LockUser {
       }
       attempt.granted(simulation.nowNanos(), granted.fences());
       noteLease();
+      simulation.after(Duration.ZERO, onGrant);
       if (hold != null) {
         later(hold, LockUser.this::release);
       }

@@ -9,8 +9,10 @@ import io.dunlin.sim.Simulation;
 import io.dunlin.sim.lock.LockUser;
 import io.dunlin.sim.lock.LockWorkload;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 
 /** A few locks drawn from the seed, and applications that ask for them over and over. */
 final class LockClients {
@@ -28,17 +30,20 @@ final class LockClients {
   private final List<Kind> kinds = new ArrayList<>();
   private final List<LockUser> users = new ArrayList<>();
   private final List<SimNode> barredFromPinning = new ArrayList<>();
+  private final Queue<Runnable> ambushes = new ArrayDeque<>();
   private final Duration lease;
   private final int permits;
+  private final int shortestHoldMillis;
   private final int longestHoldMillis;
   private final int longestRestMillis;
   private final double pinnedShare;
   private final double severalShare;
   private final double impatientShare;
+  private final double coordinatorShare;
   private boolean calm;
   private boolean stopped;
 
-  LockClients(Simulation sim, Dice dice, LockWorkload load, Protocol protocol) {
+  LockClients(Simulation sim, Dice dice, LockWorkload load, Protocol protocol, LockTheme theme) {
     this.sim = sim;
     this.dice = dice;
     this.load = load;
@@ -46,13 +51,16 @@ final class LockClients {
     for (int i = dice.scale(1, 4); i > 0; i--) {
       kinds.add(dice.pick(List.of(Kind.values())));
     }
-    lease = dice.millis(3000, 10_000);
+    lease = dice.millis(3000, 7000);
     permits = dice.between(2, 3);
-    longestHoldMillis = dice.chance(0.7) ? 3 * (int) lease.toMillis() : 300;
+    boolean mixed = theme == LockTheme.MIXED;
+    longestHoldMillis = mixed && dice.chance(0.4) ? 300 : 3 * (int) lease.toMillis();
+    shortestHoldMillis = longestHoldMillis / (mixed || theme == LockTheme.SLUGGISH ? 30 : 3);
     longestRestMillis = dice.scale(300, 5000);
     pinnedShare = protocol == Protocol.COORDINATOR && dice.chance(0.25) ? 0.2 : 0;
     severalShare = protocol != Protocol.TOKEN && dice.chance(0.6) ? 0.4 : 0;
     impatientShare = dice.chance(0.5) ? 0.3 : 0;
+    coordinatorShare = protocol == Protocol.TOKEN && dice.chance(0.15) ? 0.3 : 0;
   }
 
   Duration lease() {
@@ -61,6 +69,16 @@ final class LockClients {
 
   boolean hasSemaphore() {
     return kinds.contains(Kind.SEMAPHORE);
+  }
+
+  /** Whether two protocols share the locks, and so keep no single line. */
+  boolean mixesProtocols() {
+    return coordinatorShare > 0;
+  }
+
+  /** Runs an action just after the next grant, unless the calm comes first. */
+  void ambush(Runnable action) {
+    ambushes.add(action);
   }
 
   /** Starts this life's applications. */
@@ -83,6 +101,7 @@ final class LockClients {
   /** From now on holds are short, so that the lines drain. */
   void calm() {
     calm = true;
+    ambushes.clear();
     users.forEach(user -> user.holdFor(hold()));
     users.stream().filter(LockUser::holds).forEach(user -> sim.after(hold(), user::release));
   }
@@ -103,12 +122,13 @@ final class LockClients {
     LockRequest request =
         new LockRequest(
             locks(),
-            protocol,
+            dice.chance(coordinatorShare) ? Protocol.COORDINATOR : protocol,
             lease,
             dice.chance(pinnedShare) && !barredFromPinning.contains(node),
             dice.chance(impatientShare / 2),
             !dice.chance(impatientShare));
     LockUser user = load.ask(node, request).holdFor(hold()).then(() -> restThenAsk(node, life));
+    user.whenGranted(this::springAmbush);
     if (dice.chance(impatientShare)) {
       user.giveUpAfter(dice.millis(1, 5000));
     }
@@ -116,8 +136,14 @@ final class LockClients {
     users.add(user);
   }
 
+  private void springAmbush() {
+    if (!ambushes.isEmpty()) {
+      ambushes.remove().run();
+    }
+  }
+
   private Duration hold() {
-    return calm ? dice.millis(100, 1000) : dice.millis(longestHoldMillis / 60, longestHoldMillis);
+    return calm ? dice.millis(100, 1000) : dice.millis(shortestHoldMillis, longestHoldMillis);
   }
 
   /** Several come in either order, which would deadlock if they were taken one by one. */
@@ -143,6 +169,10 @@ final class LockClients {
 
   @Override
   public String toString() {
-    return kinds + " on a lease of " + lease.toMillis() + " ms";
+    return kinds
+        + (mixesProtocols() ? " by two protocols" : "")
+        + " on a lease of "
+        + lease.toMillis()
+        + " ms";
   }
 }

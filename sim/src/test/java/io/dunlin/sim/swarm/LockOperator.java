@@ -7,13 +7,15 @@ import io.dunlin.core.lock.Locks;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.Simulation;
 import io.dunlin.sim.lock.Attempt;
+import io.dunlin.sim.lock.Violation;
+import io.dunlin.sim.lock.Violation.Promise;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** Clears up after a storm what Dunlin leaves to a person: pinned locks, and wiped voters. */
+/** Clears up after a storm what Dunlin leaves to a person: pinned locks, and voters to seat. */
 final class LockOperator {
   private static final Duration RETRY_GAP = Duration.ofSeconds(1);
 
@@ -43,15 +45,16 @@ final class LockOperator {
     }
   }
 
-  void reseat(SimNode voter) {
+  void seat(SimNode voter) {
     this.<List<String>>insist(
         (api, reply) -> api.addVoter(voter.name(), reply, console.nowNanos()));
   }
 
-  void awaitDone(Duration limit) {
-    if (!sim.runUntil(() -> jobs == 0, limit)) {
-      throw sim.failure("PROGRESS: the operator's requests keep failing: " + lastProblem);
-    }
+  /** Runs until every request has succeeded, or else reports that as a lack of progress. */
+  List<Violation> finish(Duration limit) {
+    return sim.runUntil(() -> jobs == 0, limit)
+        ? List.of()
+        : List.of(new Violation(Promise.PROGRESS, "an operator keeps being told " + lastProblem));
   }
 
   private <T> void insist(BiConsumer<Locks, Locks.Reply<T>> job) {
@@ -66,11 +69,7 @@ final class LockOperator {
           @Override
           public void onFailed(LockProblem problem, long nowNanos) {
             lastProblem = problem.toString();
-            if (problem.kind() == LockProblem.Kind.REJECTED) {
-              jobs--; // There was nothing to put right.
-            } else {
-              sim.after(RETRY_GAP, () -> console.run(engine -> job.accept(engine.locks(), this)));
-            }
+            sim.after(RETRY_GAP, () -> console.run(engine -> job.accept(engine.locks(), this)));
           }
         };
     console.run(engine -> job.accept(engine.locks(), reply));

@@ -1,40 +1,106 @@
 package io.dunlin.sim.swarm;
 
+import static io.dunlin.core.lock.Protocol.COORDINATOR;
+import static io.dunlin.core.lock.Protocol.TOKEN;
+import static io.dunlin.core.lock.Protocol.WALK;
+import static io.dunlin.core.lock.Safeguard.DRIFT_MARGIN;
+import static io.dunlin.core.lock.Safeguard.EXPIRY_NAMES_RENEWAL;
+import static io.dunlin.core.lock.Safeguard.FULL_LEASE_AFTER_ELECTION;
+import static io.dunlin.core.lock.Safeguard.HOLDER_EXPIRY;
+import static io.dunlin.core.lock.Safeguard.LEASE_FROM_SENDING;
+import static io.dunlin.core.lock.Safeguard.REGENERATE_AFTER_LEASES;
+import static io.dunlin.core.lock.Safeguard.SYNC_BEFORE_SENDING;
+import static io.dunlin.core.lock.Safeguard.TOKEN_SERIAL;
+import static io.dunlin.core.lock.Safeguard.WAITER_STOPS_NEWCOMERS;
+import static io.dunlin.core.lock.Safeguard.WALK_ANSWERS_MATCHED;
+import static io.dunlin.core.lock.Safeguard.WALK_CLOCK_DURABLE;
+import static io.dunlin.core.lock.Safeguard.WALK_CLOCK_RAISED;
+import static io.dunlin.core.lock.Safeguard.WALK_HOLDER_REFUSES;
+import static io.dunlin.core.lock.Safeguard.WALK_NEW_STORE_SURVEYS;
+import static io.dunlin.core.lock.Safeguard.WALK_ORIGIN_VISITED;
+import static io.dunlin.core.lock.Safeguard.WALK_RESTARTS;
+import static io.dunlin.core.lock.Safeguard.WALK_SILENCE_HOLDS;
+import static io.dunlin.core.lock.Safeguard.WIPED_VOTER_BARRED;
+import static io.dunlin.sim.lock.Violation.Promise.EXCLUSION;
+import static io.dunlin.sim.lock.Violation.Promise.FAIRNESS;
+import static io.dunlin.sim.lock.Violation.Promise.FENCING;
+import static io.dunlin.sim.lock.Violation.Promise.PROGRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.lock.Safeguard;
+import io.dunlin.sim.SimulationFailure;
 import io.dunlin.sim.lock.Violation.Promise;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Removing any one safeguard must make the checker fire, in a swarm that passes with it. */
 class LockSafeguardTest {
-  /** Any change to the engine's timing changes what a seed does, so the search may go on. */
-  private static final int MOST_SEEDS = 300;
+  /**
+   * Any change to the engine's timing changes what a seed does, so the search may go on, among
+   * seeds of the same theme.
+   */
+  private static final int MOST_SEEDS = 400;
+
+  /** A seed that breaks this promise once the safeguard is gone. */
+  record Case(Safeguard removed, Protocol protocol, Promise broken, long seed) {}
+
+  static List<Case> cases() {
+    return List.of(
+        new Case(HOLDER_EXPIRY, COORDINATOR, EXCLUSION, 12),
+        new Case(HOLDER_EXPIRY, TOKEN, EXCLUSION, 12),
+        new Case(DRIFT_MARGIN, COORDINATOR, EXCLUSION, 108),
+        new Case(LEASE_FROM_SENDING, COORDINATOR, EXCLUSION, 54),
+        new Case(FULL_LEASE_AFTER_ELECTION, COORDINATOR, EXCLUSION, 109),
+        new Case(EXPIRY_NAMES_RENEWAL, COORDINATOR, EXCLUSION, 46),
+        new Case(SYNC_BEFORE_SENDING, COORDINATOR, FENCING, 21),
+        new Case(WIPED_VOTER_BARRED, COORDINATOR, FENCING, 23),
+        new Case(WAITER_STOPS_NEWCOMERS, COORDINATOR, FAIRNESS, 9),
+        new Case(WAITER_STOPS_NEWCOMERS, TOKEN, FAIRNESS, 33),
+        new Case(REGENERATE_AFTER_LEASES, TOKEN, EXCLUSION, 20),
+        new Case(TOKEN_SERIAL, TOKEN, FENCING, 65),
+        new Case(WALK_HOLDER_REFUSES, WALK, EXCLUSION, 1),
+        new Case(WALK_SILENCE_HOLDS, WALK, EXCLUSION, 4),
+        new Case(WALK_CLOCK_RAISED, WALK, FENCING, 1),
+        new Case(WALK_CLOCK_DURABLE, WALK, FENCING, 21),
+        new Case(WALK_NEW_STORE_SURVEYS, WALK, FENCING, 105),
+        new Case(WALK_ANSWERS_MATCHED, WALK, EXCLUSION, 3),
+        new Case(WALK_ORIGIN_VISITED, WALK, PROGRESS, 50),
+        new Case(WALK_RESTARTS, WALK, PROGRESS, 4));
+  }
+
+  @Test
+  void everySafeguardHasACase() {
+    assertThat(cases()).extracting(Case::removed).contains(Safeguard.values());
+  }
 
   @ParameterizedTest
-  @CsvSource({
-    "WALK, WALK_HOLDER_REFUSES, EXCLUSION, 1",
-    "WALK, WALK_SILENCE_HOLDS, EXCLUSION, 1",
-    "WALK, WALK_CLOCK_RAISED, FENCING, 1",
-    "WALK, WALK_CLOCK_DURABLE, FENCING, 1",
-    "WALK, WALK_NEW_STORE_SURVEYS, FENCING, 1",
-    "WALK, WALK_ANSWERS_MATCHED, EXCLUSION, 3",
-    "WALK, WALK_ORIGIN_VISITED, PROGRESS, 2",
-    "WALK, WALK_RESTARTS, PROGRESS, 2",
-  })
-  void theCheckerFiresWithout(Protocol protocol, Safeguard removed, Promise broken, long known) {
+  @MethodSource("cases")
+  void theCheckerFiresWithoutIt(Case known) {
     OptionalLong seed =
-        LongStream.range(known, known + MOST_SEEDS)
-            .filter(
-                each ->
-                    new LockSwarm(each, protocol, removed)
-                        .run().stream().anyMatch(violation -> violation.promise() == broken))
+        LongStream.iterate(known.seed(), each -> each + LockTheme.PERIOD)
+            .limit(MOST_SEEDS)
+            .filter(each -> breaks(known, each))
             .findFirst();
-    assertThat(seed).as("a seed from %d that breaks %s", known, broken).isPresent();
-    assertThat(new LockSwarm(seed.getAsLong(), protocol, null).run()).as("%s", seed).isEmpty();
+    assertThat(seed).as("a seed like %s", known).isPresent();
+    assertThat(new LockSwarm(seed.getAsLong(), known.protocol(), null).run())
+        .as("seed %d with every safeguard", seed.getAsLong())
+        .isEmpty();
+    if (seed.getAsLong() != known.seed()) {
+      System.out.println(known + " would be quicker with seed " + seed.getAsLong());
+    }
+  }
+
+  private static boolean breaks(Case known, long seed) {
+    try {
+      return new LockSwarm(seed, known.protocol(), known.removed())
+          .run().stream().anyMatch(violation -> violation.promise() == known.broken());
+    } catch (SimulationFailure e) {
+      return false; // An engine's own checks fired first, which says nothing of the checker.
+    }
   }
 }

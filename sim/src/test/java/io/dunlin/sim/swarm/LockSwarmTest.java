@@ -18,13 +18,13 @@ import org.junit.jupiter.params.provider.MethodSource;
  * safeguard.
  */
 class LockSwarmTest {
-  private static final long SEEDS = 25;
+  private static final long SEEDS = 16;
   private static final int MOST_FAILURES = 20;
 
   static List<Protocol> protocols() {
     String only = System.getProperty("protocol");
     return only == null
-        ? List.of(Protocol.WALK)
+        ? List.of(Protocol.values())
         : List.of(Protocol.valueOf(only.toUpperCase(Locale.ROOT)));
   }
 
