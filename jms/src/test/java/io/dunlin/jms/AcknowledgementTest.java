@@ -14,21 +14,22 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AcknowledgementTest extends TwoNodes {
-  @Test
-  void acknowledgingCoversTheSessionAndRecoverRepeatsTheRest() throws JMSException {
+  @ParameterizedTest
+  @EnumSource
+  void section6_2_10_recoverRestartsAtTheFirstUnacknowledgedMessage(Via via) throws JMSException {
     Session session = receiving.createSession(CLIENT_ACKNOWLEDGE);
-    MessageConsumer consumer = session.createConsumer(topic);
+    MessageConsumer consumer = consumer(session, via);
     send("a", "b", "c", "d", "e");
     Message first = next(consumer);
     next(consumer);
@@ -55,46 +56,90 @@ class AcknowledgementTest extends TwoNodes {
     assertThat(outcome(session::commit)).isEqualTo(IllegalStateException.class);
   }
 
-  @Test
-  void sendsWaitForTheirCommit() throws JMSException {
-    MessageConsumer consumer = in.createConsumer(topic);
-    Session session = sending.createSession(SESSION_TRANSACTED);
-    MessageProducer transacted = session.createProducer(topic);
-    transacted.send(session.createTextMessage("rolled back"));
-    session.rollback();
-    transacted.send(session.createTextMessage("second"));
-    send("first");
-    session.commit();
-    transacted.send(session.createTextMessage("closed"));
-    assertThat(outcome(session::recover)).isEqualTo(IllegalStateException.class);
-    session.close();
-    send("third");
-    assertThat(texts(consumer, 3)).containsExactly("first", "second", "third");
+  @ParameterizedTest
+  @ValueSource(ints = {AUTO_ACKNOWLEDGE, DUPS_OK_ACKNOWLEDGE, CLIENT_ACKNOWLEDGE})
+  void section6_2_11_anAcknowledgedMessageIsNeverRedelivered(int mode) throws JMSException {
+    enqueue("a", "b");
+    try (Session session = receiving.createSession(mode)) {
+      next(session.createConsumer(queue)).acknowledge();
+      session.recover();
+    }
+    sending.start();
+    MessageConsumer consumer = out.createConsumer(queue);
+    assertThat(attempts(consumer, 1)).containsExactly("b1");
+    assertThat(consumer.receive(QUIET_MILLIS)).isNull();
   }
 
   @Test
-  void aRollbackRepeatsWhatWasReceived() throws JMSException {
-    Session session = receiving.createSession(SESSION_TRANSACTED);
-    MessageConsumer consumer = session.createConsumer(topic);
-    send("a", "b", "c");
-    next(consumer);
-    session.commit();
-    next(consumer).acknowledge();
-    session.rollback();
-    assertThat(attempts(consumer, 2)).containsExactly("b2*", "c1");
+  void section6_2_10_acknowledgingCoversEveryConsumerOfTheSession() throws JMSException {
+    Session session = receiving.createSession(CLIENT_ACKNOWLEDGE);
+    MessageConsumer live = session.createConsumer(topic);
+    MessageConsumer stored = session.createConsumer(queue);
+    send("t");
+    enqueue("q");
+    next(live);
+    next(stored);
+    session.recover();
+    assertThat(attempts(stored, 1)).containsExactly("q2*");
+    next(live).acknowledge();
+    session.recover();
+    assertThat(live.receiveNoWait()).isNull();
+    assertThat(stored.receiveNoWait()).isNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void section3_10_aRedeliveryIsTheUnmodifiedOriginal(Via via) throws JMSException {
+    Session session = receiving.createSession(CLIENT_ACKNOWLEDGE);
+    MessageConsumer consumer = consumer(session, via);
+    TextMessage sent = out.createTextMessage("original");
+    sent.setIntProperty("n", 1);
+    producer.send(sent);
+    sent.setText("changed by the sender");
+    TextMessage first = (TextMessage) next(consumer);
+    first.clearBody();
+    first.clearProperties();
+    first.setText("changed by the consumer");
+    first.setJMSType("changed");
+    session.recover();
+    Message again = next(consumer);
+    assertThat(attempt(again)).isEqualTo("original2*");
+    assertThat(again.getIntProperty("n")).isEqualTo(1);
+    assertThat(again.getJMSType()).isNull();
+    assertThat(again.getJMSMessageID()).isEqualTo(sent.getJMSMessageID());
   }
 
   @Test
-  void aTransactionMayOutgrowThePrefetch() throws JMSException {
-    Session session = receiving.createSession(SESSION_TRANSACTED);
-    MessageConsumer consumer = session.createConsumer(topic);
-    String[] batch =
-        IntStream.range(0, 6000).mapToObj(i -> i + " ".repeat(1000)).toArray(String[]::new);
-    CompletableFuture<Class<?>> sent = blocking(() -> send(batch));
-    assertThat(texts(consumer, batch.length)).isEqualTo(List.of(batch));
-    session.rollback();
-    assertThat(texts(consumer, batch.length)).isEqualTo(List.of(batch));
-    assertThat(sent.join()).isEqualTo(Void.class);
+  void section3_5_11_deliveriesAreCountedAcrossNodesUntilTheMessageIsADeadLetter()
+      throws JMSException {
+    enqueue("poison");
+    sending.start();
+    for (int count = 1; count <= 10; count++) {
+      try (Session session =
+          (count % 2 == 0 ? sending : receiving).createSession(CLIENT_ACKNOWLEDGE)) {
+        assertThat(attempts(session.createConsumer(queue), 1))
+            .containsExactly("poison" + count + (count > 1 ? "*" : ""));
+      }
+    }
+    assertThat(texts(in.createConsumer(in.createQueue("DLQ." + queue)), 1))
+        .containsExactly("poison");
+    assertThat(browse(queue)).isEmpty();
+  }
+
+  @Test
+  void aSessionAtItsLimitLeavesAQueuesMessagesUnflagged() throws JMSException {
+    try (DunlinConnectionFactory factory =
+        new DunlinConnectionFactory(url("receiver") + "&session-limit=5000")) {
+      Connection connection = factory.createConnection();
+      connection.start();
+      Session session = connection.createSession(SESSION_TRANSACTED);
+      MessageConsumer consumer = session.createConsumer(queue);
+      enqueue("x".repeat(10_000), "last");
+      next(consumer);
+      assertThat(outcome(() -> next(consumer))).isEqualTo(ResourceAllocationException.class);
+      session.commit();
+      assertThat(attempts(consumer, 1)).containsExactly("last1");
+    }
   }
 
   @Test

@@ -3,7 +3,9 @@ package io.dunlin.jms;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dunlin.jms.internal.client.Crashes;
 import jakarta.jms.CompletionListener;
+import jakarta.jms.Connection;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -19,14 +21,16 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AsynchronousSendTest extends TwoNodes {
   private final BlockingQueue<Object> seen = new LinkedBlockingQueue<>();
 
-  @Test
-  void callbacksRunInOrderOffTheSendersThread() throws Exception {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void section7_3_callbacksRunInOrderOffTheSendersThread(Via via) throws Exception {
+    MessageConsumer consumer = consumer(in, via);
     Thread sender = Thread.currentThread();
     CompletionListener noting =
         completion(
@@ -46,7 +50,8 @@ class AsynchronousSendTest extends TwoNodes {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3, 4})
-  void commitRollbackAndCloseWaitForACallbackWhichMayNotCallThem(int index) throws Exception {
+  void section7_3_commitRollbackAndCloseWaitForACallbackWhichMayNotCallThem(int index)
+      throws Exception {
     Session session = sending.createSession(SESSION_TRANSACTED);
     MessageProducer transacted = session.createProducer(topic);
     Step step =
@@ -70,6 +75,24 @@ class AsynchronousSendTest extends TwoNodes {
     assertThat(ended).isNotDone();
     release.countDown();
     assertThat(ended.join()).isEqualTo(Void.class);
+  }
+
+  @Test
+  void section7_3_aCallbackMeansThatTheMessageIsOnTheDisk() throws Exception {
+    try (DunlinConnectionFactory frail = new DunlinConnectionFactory(url("async"))) {
+      Connection connection = frail.createConnection();
+      Session session = connection.createSession();
+      MessageProducer pipelined = session.createProducer(queue);
+      String[] texts = numbers(100);
+      for (String text : texts) {
+        pipelined.send(session.createTextMessage(text), completion(seen::add));
+      }
+      pipelined.close();
+      Crashes.crash(connection);
+      assertThat(seen).hasSameSizeAs(texts).hasOnlyElementsOfType(Message.class);
+      frail.createConnection();
+      assertThat(texts(in.createConsumer(queue), texts.length)).containsExactly(texts);
+    }
   }
 
   @Test

@@ -143,7 +143,7 @@ class BodiesTest extends TwoNodes {
   }
 
   @Test
-  void foreignMessagesAreSentAndStamped() throws JMSException {
+  void section3_12_foreignMessagesAreSentAndStamped() throws JMSException {
     TextMessage text = foreign(TextMessage.class, out.createTextMessage("t"));
     text.setIntProperty("p", 1);
     text.setJMSType("kind");

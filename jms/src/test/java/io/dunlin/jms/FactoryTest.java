@@ -63,11 +63,14 @@ class FactoryTest extends TwoNodes {
   }
 
   @Test
-  void credentialsAreCheckedIfTheFactoryHasAny() throws JMSException {
+  void section6_1_1_credentialsAreCheckedIfTheFactoryHasAny() throws JMSException {
     SENDERS.createConnection("any", "thing").close();
     try (DunlinConnectionFactory factory =
         new DunlinConnectionFactory(url("sender") + "&user=ann&password=a%26b+c")) {
-      factory.createConnection("ann", "a&b+c").close();
+      try (JMSContext context = factory.createContext("ann", "a&b+c")) {
+        context.createProducer().send(queue, "admitted");
+      }
+      assertThat(texts(in.createConsumer(queue), 1)).containsExactly("admitted");
       factory.createConnection().close();
       assertThat(outcome(() -> factory.createConnection("ann", null)))
           .isEqualTo(JMSSecurityException.class);
@@ -78,8 +81,7 @@ class FactoryTest extends TwoNodes {
   }
 
   @Test
-  void aClientIdIsSetFirstAndHasOneUser() throws JMSException {
-    assertThat(outcome(() -> sending.setClientID("late"))).isEqualTo(IllegalStateException.class);
+  void section6_1_2_aFactorysClientIdIsFixedAndHasOneUser() throws JMSException {
     try (DunlinConnectionFactory factory = new DunlinConnectionFactory(url("sender"))) {
       factory.setClientID("rover");
       try (Connection connection = factory.createConnection()) {

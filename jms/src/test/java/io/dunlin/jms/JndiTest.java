@@ -39,6 +39,7 @@ class JndiTest extends TwoNodes {
                 "q"));
     assertThat(context.lookup("jobs")).isEqualTo(out.createQueue("q"));
     assertThat(context.lookup("dynamicTopics/x/y")).isEqualTo(out.createTopic("x/y"));
+    assertThat(context.lookup("dynamicQueues/x/y")).isEqualTo(out.createQueue("x/y"));
     assertThat(context.lookup("ConnectionFactory")).isInstanceOf(ConnectionFactory.class);
     assertThat(outcome(() -> context.lookup("absent"))).isEqualTo(NameNotFoundException.class);
     assertThat(outcome(() -> context.bind("a", topic)))
@@ -62,6 +63,7 @@ class JndiTest extends TwoNodes {
   @Test
   void administeredObjectsCanBeStored() throws Exception {
     assertThat(stored(topic)).containsOnly(topic);
+    assertThat(stored(queue)).containsOnly(queue);
     for (Object copy : stored(new DunlinConnectionFactory(url("sender") + "&password=a b"))) {
       try (DunlinConnectionFactory factory = (DunlinConnectionFactory) copy) {
         factory.createConnection("ann", "a b").close();

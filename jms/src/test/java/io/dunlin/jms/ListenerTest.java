@@ -1,8 +1,10 @@
 package io.dunlin.jms;
 
+import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jakarta.jms.Connection;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -24,13 +26,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ListenerTest extends TwoNodes {
   private final BlockingQueue<Object> seen = new LinkedBlockingQueue<>();
 
   @Test
-  void aSessionsListenersRunOneAtATimeAndInOrder() throws Exception {
+  void section6_2_13_aSessionsListenersRunOneAtATimeAndInOrder() throws Exception {
     AtomicInteger running = new AtomicInteger();
     AtomicInteger overlaps = new AtomicInteger();
     List<List<String>> heard = List.of(new ArrayList<>(), new ArrayList<>());
@@ -48,13 +50,14 @@ class ListenerTest extends TwoNodes {
                     }
                   }));
     }
+    producer.setDeliveryMode(NON_PERSISTENT);
     send(texts);
     assertThat(List.of(next(seen), next(seen))).containsOnly(List.of(texts));
     assertThat(overlaps).hasValue(0);
   }
 
   @Test
-  void nothingIsDeliveredWhileStopped() throws Exception {
+  void section6_1_4_nothingIsDeliveredWhileStopped() throws Exception {
     receiving.stop();
     in.createConsumer(topic).setMessageListener(seen::add);
     MessageConsumer consumer = receiving.createSession().createConsumer(topic);
@@ -66,11 +69,28 @@ class ListenerTest extends TwoNodes {
     assertThat(next(seen)).isInstanceOf(TextMessage.class);
   }
 
+  @Test
+  void section6_1_4_aQueueIsNotReadBeforeStart() throws Exception {
+    enqueue("a");
+    try (Connection stopped = RECEIVERS.createConnection()) {
+      stopped.createSession().createConsumer(queue).setMessageListener(seen::add);
+      assertThat(stopped.createSession().createConsumer(queue).receive(QUIET_MILLIS)).isNull();
+      assertThat(browse(queue)).containsExactly("a");
+      assertThat(seen).isEmpty();
+      stopped.start();
+      assertThat(attempt((Message) next(seen))).isEqualTo("a1");
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"stop", "consumer", "session", "connection"})
-  void stopAndCloseWaitForAListenerThatKeepsItsSession(String what) throws Exception {
+  @CsvSource({
+    "stop, TOPIC", "consumer, TOPIC", "session, TOPIC", "connection, TOPIC",
+    "stop, QUEUE", "consumer, QUEUE", "session, QUEUE", "connection, QUEUE"
+  })
+  void section6_1_5_stopAndCloseWaitForAListenerThatKeepsItsSession(String what, Via via)
+      throws Exception {
     CountDownLatch release = new CountDownLatch(1);
-    MessageConsumer consumer = in.createConsumer(topic);
+    MessageConsumer consumer = consumer(in, via);
     consumer.setMessageListener(
         listener(
             message -> {
@@ -96,6 +116,10 @@ class ListenerTest extends TwoNodes {
     assertThat(ended.join()).isEqualTo(Void.class);
     assertThat(seen.poll()).isEqualTo(Void.class);
     assertThat(seen.poll(QUIET_MILLIS, TimeUnit.MILLISECONDS)).isNull();
+    if (via == Via.QUEUE) {
+      sending.start();
+      assertThat(attempts(out.createConsumer(queue), 1)).containsExactly("b1");
+    }
   }
 
   @Test
@@ -114,14 +138,17 @@ class ListenerTest extends TwoNodes {
 
   @ParameterizedTest
   @CsvSource({
-    "1, bad1 bad2* bad3* bad4* bad5* bad6* bad7* bad8* bad9* bad10* good1",
-    "2, bad1 good1",
-    "0, bad1 good1"
+    "1, TOPIC, bad1 bad2* bad3* bad4* bad5* bad6* bad7* bad8* bad9* bad10* good1",
+    "2, TOPIC, bad1 good1",
+    "0, TOPIC, bad1 good1",
+    "1, QUEUE, bad1 bad2* bad3* bad4* bad5* bad6* bad7* bad8* bad9* bad10* good1",
+    "3, SHARED_DURABLE, bad1 bad2* bad3* bad4* bad5* bad6* bad7* bad8* bad9* bad10* good1",
+    "2, QUEUE, bad1 good1",
+    "0, QUEUE, bad1 good1"
   })
-  void whatAThrowDoesDependsOnTheMode(int mode, String expected) throws Exception {
-    receiving
-        .createSession(mode)
-        .createConsumer(topic)
+  void section8_7_whatAThrowDoesDependsOnTheMode(int mode, Via via, String expected)
+      throws Exception {
+    consumer(receiving.createSession(mode), via)
         .setMessageListener(
             listener(
                 message -> {
@@ -136,11 +163,28 @@ class ListenerTest extends TwoNodes {
     }
   }
 
-  @Test
-  void aListenerCanRollBackItsOwnMessage() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void aListenerCanRecoverItsOwnMessageUnderAutomaticAcknowledgement(Via via) throws Exception {
+    consumer(in, via)
+        .setMessageListener(
+            listener(
+                message -> {
+                  seen.add(attempt(message));
+                  if (attempt(message).equals("b1")) {
+                    in.recover();
+                  }
+                }));
+    send("a", "b", "c");
+    assertThat(List.of(next(seen), next(seen), next(seen), next(seen)))
+        .containsExactly("a1", "b1", "b2*", "c1");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void aListenerCanRollBackItsOwnMessage(Via via) throws Exception {
     Session session = receiving.createSession(SESSION_TRANSACTED);
-    session
-        .createConsumer(topic)
+    consumer(session, via)
         .setMessageListener(
             listener(
                 message -> {
@@ -169,9 +213,10 @@ class ListenerTest extends TwoNodes {
     assertThat(attempt((Message) next(seen))).isEqualTo("b1");
   }
 
-  @Test
-  void closingEndsABlockedReceiveWithNull() throws Exception {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void section6_1_8_closingEndsABlockedReceiveWithNull(Via via) throws Exception {
+    MessageConsumer consumer = consumer(in, via);
     CompletableFuture<Class<?>> received =
         blocking(() -> seen.add(Optional.ofNullable(consumer.receive())));
     receiving.close();

@@ -2,6 +2,7 @@ package io.dunlin.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dunlin.node.Draft;
 import io.dunlin.node.Node;
 import io.dunlin.node.Options;
 import io.dunlin.node.Publisher;
@@ -15,6 +16,25 @@ import org.junit.jupiter.api.Test;
 
 /** JMS beside the node's own API, which is what the command uses. */
 class OtherDoorsTest extends TwoNodes {
+  @Test
+  void aQueueIsSharedWithTheJavaApiAndAMalformedBodyBecomesADeadLetter() throws Exception {
+    try (Node node = Node.start(Options.fromUrl(url("plain-queue")))) {
+      String name = queue.getQueueName();
+      node.queues().send(Draft.encodedToQueue(name, new byte[] {3, 9}, 0, 2));
+      node.queues().send(Draft.toQueue(name, "text").withTtl(Duration.ofHours(1)));
+      try (MessageConsumer consumer = in.createConsumer(queue)) {
+        Message text = next(consumer);
+        assertThat(attempt(text)).isEqualTo("text1");
+        assertThat(text.getJMSDeliveryMode()).isEqualTo(DeliveryMode.PERSISTENT);
+        assertThat(text.getJMSExpiration()).isGreaterThan(System.currentTimeMillis());
+      }
+      assertThat(node.queues().receiver("DLQ." + name).receive().bytes()).containsExactly(9);
+
+      enqueue("reply");
+      assertThat(node.queues().receiver(name).receive().text()).isEqualTo("reply");
+    }
+  }
+
   @Test
   void plainMessagesCrossBothWaysAndMalformedOnesAreSkipped() throws Exception {
     MessageConsumer consumer = in.createConsumer(topic);

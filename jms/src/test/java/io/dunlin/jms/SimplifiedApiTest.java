@@ -71,11 +71,15 @@ class SimplifiedApiTest extends TwoNodes {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, a1", "3, a1", "2, b1", "0, b1"})
-  void aFailedReceiveBodyIsUndoneOnlyUnderAutomaticAcknowledgement(int mode, String next)
-      throws JMSException {
+  @CsvSource({
+    "1, TOPIC, a1", "3, TOPIC, a1", "2, TOPIC, b1", "0, TOPIC, b1",
+    "1, QUEUE, a1", "3, QUEUE, a1", "2, QUEUE, b1", "0, QUEUE, b1"
+  })
+  void section8_6_aFailedReceiveBodyIsUndoneOnlyUnderAutomaticAcknowledgement(
+      int mode, Via via, String next) throws JMSException {
     try (JMSContext context = RECEIVERS.createContext(mode)) {
-      JMSConsumer consumer = context.createConsumer(topic);
+      producer = out.createProducer(via == Via.QUEUE ? queue : topic);
+      JMSConsumer consumer = context.createConsumer(producer.getDestination());
       send("a", "b");
       assertThat(outcome(() -> consumer.receiveBody(Integer.class)))
           .isEqualTo(MessageFormatRuntimeException.class);

@@ -1,5 +1,6 @@
 package io.dunlin.jms;
 
+import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.Connection;
@@ -32,7 +33,8 @@ class SlowConsumerTest extends TwoNodes {
       MessageConsumer told = stopped.createSession().createConsumer(topic);
       MessageConsumer keen = started.createSession().createConsumer(topic);
 
-      JMSProducer flood = forgetful.createContext().createProducer();
+      JMSProducer flood =
+          forgetful.createContext().createProducer().setDeliveryMode(NON_PERSISTENT);
       CompletableFuture<Class<?>> sent =
           blocking(
               () ->

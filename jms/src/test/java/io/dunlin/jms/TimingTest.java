@@ -1,5 +1,6 @@
 package io.dunlin.jms;
 
+import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Priority, expiry and delay. Sleeps here only let a known age pass; nothing has to be quick. */
 class TimingTest extends TwoNodes {
@@ -27,6 +30,17 @@ class TimingTest extends TwoNodes {
   }
 
   @Test
+  void aMessageExpiresInAQueue() throws Exception {
+    out.createProducer(queue).send(out.createTextMessage("stale"), PERSISTENT, 4, 50);
+    Message sent = out.createTextMessage("fresh");
+    out.createProducer(queue).send(sent, PERSISTENT, 4, Long.MAX_VALUE);
+    Thread.sleep(60);
+    assertThat(browse(queue)).containsExactly("fresh");
+    assertThat(next(in.createConsumer(queue)).getJMSExpiration())
+        .isEqualTo(sent.getJMSExpiration());
+  }
+
+  @Test
   void aMessageExpiresWhileItWaits() throws Exception {
     MessageConsumer consumer = in.createConsumer(topic);
     producer.send(out.createTextMessage("stale"), DeliveryMode.PERSISTENT, 4, 50);
@@ -36,12 +50,13 @@ class TimingTest extends TwoNodes {
     assertThat(texts(consumer, 1)).containsExactly("fresh");
   }
 
-  @Test
-  void timeToLiveCountsFromTheSendNotTheCommit() throws Exception {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE", "SHARED_DURABLE"})
+  void section7_8_timeToLiveCountsFromTheSendNotTheCommit(Via via) throws Exception {
+    MessageConsumer consumer = consumer(in, via);
     Session session = sending.createSession(SESSION_TRANSACTED);
     session
-        .createProducer(topic)
+        .createProducer(producer.getDestination())
         .send(session.createTextMessage("stale"), DeliveryMode.PERSISTENT, 4, 100);
     Thread.sleep(110);
     session.commit();
@@ -49,10 +64,11 @@ class TimingTest extends TwoNodes {
     assertThat(texts(consumer, 1)).containsExactly("fresh");
   }
 
-  @Test
-  void delayedMessagesComeNoEarlierAndInOrderAfterTheirSenderHasClosed() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE"})
+  void delayedMessagesComeNoEarlierAndInOrderAfterTheirSenderHasClosed(Via via) throws Exception {
     BlockingQueue<String> heard = new LinkedBlockingQueue<>();
-    in.createConsumer(topic)
+    consumer(in, via)
         .setMessageListener(
             listener(
                 message -> {
@@ -68,18 +84,20 @@ class TimingTest extends TwoNodes {
     }
   }
 
-  @Test
-  void aBlockedReceiveWakesWhenAMessageFallsDue() throws JMSException {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE", "SHARED_DURABLE"})
+  void aBlockedReceiveWakesWhenAMessageFallsDue(Via via) throws JMSException {
+    MessageConsumer consumer = consumer(in, via);
     producer.setDeliveryDelay(100);
     send("due");
     assertThat(consumer.receive().getJMSDeliveryTime())
         .isLessThanOrEqualTo(System.currentTimeMillis());
   }
 
-  @Test
-  void aDelayedMessageHoldsNoOtherBack() throws JMSException {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE", "SHARED_DURABLE"})
+  void aDelayedMessageHoldsNoOtherBack(Via via) throws JMSException {
+    MessageConsumer consumer = consumer(in, via);
     producer.setDeliveryDelay(3_600_000);
     send("later");
     producer.setDeliveryDelay(0);
@@ -88,11 +106,12 @@ class TimingTest extends TwoNodes {
     assertThat(consumer.receiveNoWait()).isNull();
   }
 
-  @Test
-  void delayCountsFromTheSendNotTheCommit() throws Exception {
-    MessageConsumer consumer = in.createConsumer(topic);
+  @ParameterizedTest
+  @EnumSource(names = {"TOPIC", "QUEUE", "SHARED_DURABLE"})
+  void section7_9_delayCountsFromTheSendNotTheCommit(Via via) throws Exception {
+    MessageConsumer consumer = consumer(in, via);
     Session session = sending.createSession(SESSION_TRANSACTED);
-    MessageProducer transacted = session.createProducer(topic);
+    MessageProducer transacted = session.createProducer(producer.getDestination());
     transacted.setDeliveryDelay(300);
     Message sent = session.createTextMessage("due");
     sent.setIntProperty("kept", 1);

@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
-import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
-import jakarta.jms.Queue;
 import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicConnection;
@@ -23,23 +21,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TopicsTest extends TwoNodes {
-  @Test
-  void aSelectorChoosesAmongMessages() throws JMSException {
-    MessageConsumer consumer =
-        in.createConsumer(topic, "n / 2 = 2 AND JMSDeliveryMode = 'PERSISTENT'");
-    for (int n = 0; n < 10; n++) {
-      Message message = out.createTextMessage("m" + n);
-      message.setIntProperty("n", n);
-      producer.send(message);
-    }
-    assertThat(texts(consumer, 2)).containsExactly("m4", "m5");
-    assertThat(consumer.receive(QUIET_MILLIS)).isNull();
-    assertThat(in.createConsumer(topic, "").getMessageSelector()).isNull();
-    assertThatThrownBy(() -> in.createConsumer(topic, "n =="))
-        .isInstanceOf(InvalidSelectorException.class)
-        .hasMessageContaining("character 4");
-  }
-
   @Test
   void noLocalLeavesOutOnlyItsOwnConnection() throws JMSException {
     sending.start();
@@ -103,7 +84,7 @@ class TopicsTest extends TwoNodes {
   }
 
   @Test
-  void aTemporaryTopicBelongsToItsConnection() throws JMSException {
+  void section6_2_2_aTemporaryTopicBelongsToItsConnection() throws JMSException {
     TemporaryTopic temporary = in.createTemporaryTopic();
     assertThat(outcome(() -> out.createConsumer(temporary)))
         .isEqualTo(InvalidDestinationException.class);
@@ -126,20 +107,6 @@ class TopicsTest extends TwoNodes {
     receiving.close();
     assertThat(outcome(() -> out.createProducer(another)))
         .isEqualTo(InvalidDestinationException.class);
-  }
-
-  @Test
-  void whatIsNotSupportedSaysSo() throws JMSException {
-    Queue queue = out.createQueue("q");
-    assertThatThrownBy(() -> out.createProducer(queue)).hasMessageContaining("queues");
-    assertThatThrownBy(() -> out.createConsumer(queue)).hasMessageContaining("queues");
-    assertThatThrownBy(() -> out.createDurableConsumer(topic, "d")).hasMessageContaining("durable");
-    try (TopicConnection connection = SENDERS.createTopicConnection()) {
-      TopicSession session = connection.createTopicSession(false, AUTO_ACKNOWLEDGE);
-      assertThat(outcome(() -> session.createBrowser(queue)))
-          .isEqualTo(IllegalStateException.class);
-      assertThat(outcome(() -> session.createQueue("q"))).isEqualTo(IllegalStateException.class);
-    }
   }
 
   @Test

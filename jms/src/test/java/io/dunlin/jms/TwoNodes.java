@@ -9,21 +9,26 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 
-/** Gives each test a topic of its own, and a connection to each of two real nodes. */
+/** Gives each test a topic and a queue of its own, and a connection to each of two real nodes. */
 @Timeout(60)
 abstract class TwoNodes {
   static final long WAIT_MILLIS = 20_000;
@@ -44,6 +49,7 @@ abstract class TwoNodes {
   Connection receiving;
   Session in;
   Topic topic;
+  Queue queue;
 
   static String url(String name) {
     return "dunlin://" + MESH + "?name=" + name;
@@ -57,7 +63,51 @@ abstract class TwoNodes {
     sending = SENDERS.createConnection();
     out = sending.createSession();
     topic = out.createTopic("test/" + TOPICS.incrementAndGet());
+    queue = out.createQueue(topic.getTopicName());
     producer = out.createProducer(topic);
+  }
+
+  /** The ways for a consumer to get messages. */
+  enum Via {
+    TOPIC,
+    QUEUE,
+    SHARED,
+    SHARED_DURABLE
+  }
+
+  /** Opens a consumer, and points {@link #producer} at its destination. */
+  MessageConsumer consumer(Session session, Via via) throws JMSException {
+    producer = out.createProducer(via == Via.QUEUE ? queue : topic);
+    return switch (via) {
+      case TOPIC -> session.createConsumer(topic);
+      case QUEUE -> session.createConsumer(queue);
+      case SHARED -> session.createSharedConsumer(topic, topic.getTopicName());
+      case SHARED_DURABLE -> session.createSharedDurableConsumer(topic, topic.getTopicName());
+    };
+  }
+
+  void enqueue(String... texts) throws JMSException {
+    producer = out.createProducer(queue);
+    send(texts);
+  }
+
+  /** The texts that a browser on the receiving node finds. */
+  List<String> browse(Queue browsed) throws JMSException {
+    try (QueueBrowser browser = in.createBrowser(browsed)) {
+      return texts(browser);
+    }
+  }
+
+  static List<String> texts(QueueBrowser browser) throws JMSException {
+    List<String> texts = new ArrayList<>();
+    for (Object message : Collections.list((Enumeration<?>) browser.getEnumeration())) {
+      texts.add(((Message) message).getBody(String.class));
+    }
+    return texts;
+  }
+
+  static String[] numbers(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString).toArray(String[]::new);
   }
 
   @AfterEach

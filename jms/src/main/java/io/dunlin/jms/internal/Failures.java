@@ -1,12 +1,15 @@
 package io.dunlin.jms.internal;
 
+import io.dunlin.core.queue.Outcome;
 import io.dunlin.node.DunlinException;
+import io.dunlin.node.RequestException;
 import io.dunlin.node.UsageException;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.ResourceAllocationException;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the exceptions that several parts throw. */
 public final class Failures {
@@ -20,10 +23,25 @@ public final class Failures {
 
   /** For a cause whose message is already written for the user. */
   public static JMSException of(Exception cause) {
-    return caused(new JMSException(cause.getMessage()), cause);
+    String reason = cause.getMessage();
+    if (!(cause instanceof RequestException request)) {
+      return caused(new JMSException(reason), cause);
+    }
+    String code = request.status().name();
+    return caused(
+        switch (request.status()) {
+          case BUSY, FULL -> new ResourceAllocationException(reason, code);
+          case MISSING -> new InvalidDestinationException(reason, code);
+          case DONE, REFUSED, UNKNOWN, CONFLICT -> new JMSException(reason, code);
+        },
+        cause);
   }
 
-  /** For the node's refusal to publish or subscribe, where bad usage can only be a bad name. */
+  public static boolean hasStatus(@Nullable Throwable failure, Outcome.Status status) {
+    return failure instanceof RequestException request && request.status() == status;
+  }
+
+  /** For the node's refusal to send or consume, where bad usage can only be a bad name. */
   public static JMSException ofDestination(DunlinException cause) {
     return cause instanceof UsageException
         ? caused(new InvalidDestinationException(cause.getMessage()), cause)
@@ -50,15 +68,6 @@ public final class Failures {
 
   public static IllegalStateException closed(String what) {
     return new IllegalStateException("this " + what + " is closed; create another");
-  }
-
-  public static JMSException noQueues() {
-    return new JMSException("Dunlin does not support queues yet; use a topic");
-  }
-
-  public static JMSException noNamedSubscriptions() {
-    return new JMSException(
-        "Dunlin does not support durable or shared subscriptions yet; use createConsumer");
   }
 
   public static JMSException noServerFacilities() {

@@ -52,7 +52,9 @@ public final class NamingContext extends InitialContext {
     throw new NameNotFoundException(
         "nothing is bound to '"
             + name
-            + "'; add topic."
+            + "'; add queue."
+            + name
+            + "=NAME or topic."
             + name
             + "=NAME, or use one of "
             + bindings.keySet());

@@ -1,44 +1,53 @@
 package io.dunlin.jms.internal.client;
 
+import io.dunlin.core.message.Header;
+import io.dunlin.core.queue.Outcome;
+import io.dunlin.jms.internal.Failures;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Node;
+import io.dunlin.node.UsageException;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A connection's client id, which no other connection to its mesh in this JVM has. */
+/** A connection's client id, which no other connection within reach had when it was set. */
 final class ClientId {
-  private record Claim(String mesh, String id) {}
-
-  private static final Set<Claim> CLAIMS = ConcurrentHashMap.newKeySet();
-
-  private final String mesh;
-  private @Nullable Claim claim;
+  private final Node node;
+  private volatile @Nullable String id;
+  private volatile @Nullable Long tag;
   private boolean fixed;
 
-  ClientId(String mesh) {
-    this.mesh = mesh;
+  ClientId(Node node) {
+    this.node = node;
   }
 
-  synchronized @Nullable String get() {
-    return claim == null ? null : claim.id();
+  @Nullable String get() {
+    return id;
   }
 
-  synchronized void set(@Nullable String id) throws JMSException {
+  /** What marks this client's topic messages, for durable subscriptions with noLocal. */
+  @Nullable Long tag() {
+    return tag;
+  }
+
+  synchronized void set(@Nullable String wanted) throws JMSException {
     if (fixed) {
       throw new IllegalStateException(
           "set the client id once, before anything else, and only if the factory gives none");
     }
-    if (id == null || id.isEmpty()) {
+    if (wanted == null || wanted.isEmpty()) {
       throw new InvalidClientIDException("a client id cannot be empty");
     }
-    Claim wanted = new Claim(mesh, id);
-    if (!CLAIMS.add(wanted)) {
-      throw new InvalidClientIDException(
-          "the client id '" + id + "' is in use; close that connection, or choose another id");
+    try {
+      node.queues().claimClientId(wanted);
+    } catch (DunlinException e) {
+      throw e instanceof UsageException || Failures.hasStatus(e, Outcome.Status.CONFLICT)
+          ? Failures.caused(new InvalidClientIDException(e.getMessage()), e)
+          : Failures.of(e);
     }
-    claim = wanted;
+    id = wanted;
+    tag = Header.clientTag(wanted);
     fixed = true;
   }
 
@@ -48,9 +57,10 @@ final class ClientId {
   }
 
   synchronized void release() {
-    if (claim != null) {
-      CLAIMS.remove(claim);
-      claim = null;
+    String claimed = id;
+    id = null;
+    if (claimed != null) {
+      node.queues().releaseClientId(claimed);
     }
   }
 }

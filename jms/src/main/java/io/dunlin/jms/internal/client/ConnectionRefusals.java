@@ -13,27 +13,29 @@ import jakarta.jms.TopicConnection;
 
 /** The part of a connection that is optional (chapter 11), and that Dunlin does not have. */
 abstract class ConnectionRefusals implements TopicConnection, QueueConnection {
+  abstract void checkOpen() throws IllegalStateException;
+
   abstract void checkOpenFor(Domain needed) throws IllegalStateException;
 
   @Override
   public final ConnectionConsumer createConnectionConsumer(
       Destination destination, String selector, ServerSessionPool pool, int maxMessages)
       throws JMSException {
-    throw Failures.noServerFacilities();
+    throw refusal();
   }
 
   @Override
   public final ConnectionConsumer createConnectionConsumer(
       Topic destination, String selector, ServerSessionPool pool, int maxMessages)
       throws JMSException {
-    throw Failures.noServerFacilities();
+    throw refusal();
   }
 
   @Override
   public final ConnectionConsumer createConnectionConsumer(
       Queue destination, String selector, ServerSessionPool pool, int maxMessages)
       throws JMSException {
-    throw Failures.noServerFacilities();
+    throw refusal();
   }
 
   @Override
@@ -55,6 +57,11 @@ abstract class ConnectionRefusals implements TopicConnection, QueueConnection {
       Topic topic, String name, String selector, ServerSessionPool pool, int maxMessages)
       throws JMSException {
     throw refusalForTopics();
+  }
+
+  private JMSException refusal() throws IllegalStateException {
+    checkOpen();
+    return Failures.noServerFacilities();
   }
 
   private JMSException refusalForTopics() throws IllegalStateException {

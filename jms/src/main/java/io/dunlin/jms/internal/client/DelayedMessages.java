@@ -24,7 +24,7 @@ final class DelayedMessages {
 
   void add(Incoming message, io.dunlin.node.Message source, long delayMillis) {
     long leftMillis = delayMillis - message.envelope.millis(Header.HELD_MILLIS);
-    long dueNanos = Incoming.nanosAtAge(source, leftMillis) - originNanos;
+    long dueNanos = Incoming.nanosAtAge(source.age(), leftMillis) - originNanos;
     Series series = new Series(source.originId(), source.streamNumber(), delayMillis);
     Entry before = latest.get(series);
     if (before != null) {

@@ -1,12 +1,17 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.jms.internal.Failures;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Received;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hands one session's messages to {@code receive} and to listeners, and keeps the rules of start,
@@ -14,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  * It is never held while application code runs, nor while waiting for a message.
  */
 final class Deliveries {
+  private static final Logger LOG = LoggerFactory.getLogger(Deliveries.class);
+
+  /** How long a receive may last, whatever its timeout, while owners have yet to answer. */
+  private static final long ANSWER_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   final Signal signal = new Signal();
 
   private final Unacknowledged unacknowledged;
+  private final boolean automatic;
   private final List<DunlinConsumer> consumers = new ArrayList<>();
   private boolean started;
   private boolean halted;
@@ -30,13 +41,14 @@ final class Deliveries {
   /** How many threads wait for a listener or a receive to return. */
   private int awaiting;
 
-  Deliveries(Unacknowledged unacknowledged) {
+  Deliveries(Unacknowledged unacknowledged, boolean automatic) {
     this.unacknowledged = unacknowledged;
+    this.automatic = automatic;
   }
 
   synchronized void add(DunlinConsumer consumer) throws JMSException {
     if (closed) {
-      consumer.feed.close();
+      consumer.release();
       throw Failures.closed("session");
     }
     consumers.add(consumer);
@@ -44,7 +56,14 @@ final class Deliveries {
 
   synchronized void setStarted(boolean started) {
     this.started = started;
+    if (!started) {
+      consumers.forEach(consumer -> consumer.feed.pause());
+    }
     changed();
+  }
+
+  synchronized void pause(DunlinConsumer consumer) {
+    consumer.feed.pause();
   }
 
   /** Stops for good. */
@@ -60,46 +79,77 @@ final class Deliveries {
 
   /** Ends a consumer, and waits for its receives and, unless that is the caller, its listener. */
   synchronized void close(DunlinConsumer consumer, boolean fromListener) {
-    if (consumers.remove(consumer)) {
-      consumer.closed = true;
-      consumer.feed.close();
-      changed();
+    boolean wasOpen = consumers.remove(consumer);
+    consumer.closed = true;
+    changed();
+    await(() -> consumer.receiving == 0 && (fromListener || !consumer.equals(busy)));
+    if (wasOpen) {
+      consumer.release();
     }
-    await(() -> consumer.blockedReceives == 0 && (fromListener || !consumer.equals(busy)));
   }
 
+  /** What is unacknowledged goes back first, so that it comes before what was fetched ahead. */
   synchronized void closeAll() {
     closed = true;
-    List.copyOf(consumers).forEach(consumer -> close(consumer, false));
-    unacknowledged.acknowledge();
+    List<DunlinConsumer> ending = List.copyOf(consumers);
+    consumers.clear();
+    ending.forEach(consumer -> consumer.closed = true);
+    changed();
+    await(() -> ending.stream().allMatch(consumer -> consumer.receiving == 0));
+    recover();
+    ending.forEach(DunlinConsumer::release);
   }
 
-  synchronized void acknowledge() {
-    unacknowledged.acknowledge();
+  /** Hands over what is unacknowledged. The caller settles, restores or redelivers it. */
+  synchronized List<Incoming> drain() {
+    signal.raise();
+    return unacknowledged.drain();
+  }
+
+  synchronized void restore(List<Incoming> drained) {
+    unacknowledged.restore(drained);
+  }
+
+  synchronized void redeliver(List<Incoming> drained) {
+    unacknowledged.redeliver(drained);
     signal.raise();
   }
 
   synchronized void recover() {
-    unacknowledged.recover();
-    signal.raise();
+    redeliver(unacknowledged.drain());
+  }
+
+  synchronized boolean takeUnconfirmed() {
+    return unacknowledged.takeUnconfirmed();
+  }
+
+  /** Gives up on a message that cannot be decoded. Its owner, if any, counts a failure. */
+  synchronized void refuse(Incoming message) {
+    unacknowledged.remove(message);
+    if (message.lease != null) {
+      message.lease.fail();
+    }
   }
 
   /** Under automatic acknowledgement, takes a delivery back as if it had not happened. */
   synchronized void retract(Incoming message) {
-    if (unacknowledged.isAutomatic()) {
+    if (automatic) {
       message.deliveryCount--;
       message.feed.putBack(message);
     }
   }
 
-  /** The next message, or null if the time runs out or the consumer closes. */
+  /**
+   * The next message, or null if the time runs out or the consumer closes. A message is owed one
+   * {@link #endReceive}.
+   */
   @Nullable Incoming receive(DunlinConsumer consumer, long timeoutNanos) throws JMSException {
     synchronized (this) {
       Incoming message = takeForReceive(consumer);
-      if (message != null || timeoutNanos <= 0) {
+      if (message != null) {
         return message;
       }
-      consumer.blockedReceives++;
+      consumer.receiving++;
     }
     try {
       return awaitMessage(consumer, timeoutNanos);
@@ -107,8 +157,24 @@ final class Deliveries {
       throw Failures.interrupted("waiting for a message", e);
     } finally {
       synchronized (this) {
-        consumer.blockedReceives--;
+        consumer.receiving--;
         notifyAwaiting();
+      }
+    }
+  }
+
+  /** A lease is acknowledged only once it has been decoded, and no close may come in between. */
+  void endReceive(DunlinConsumer consumer, Incoming message) throws JMSException {
+    Received lease = message.lease;
+    if (automatic && lease != null) {
+      synchronized (this) {
+        consumer.receiving--;
+        notifyAwaiting();
+        try {
+          unacknowledged.acknowledge(lease);
+        } catch (DunlinException e) {
+          throw Failures.of(e);
+        }
       }
     }
   }
@@ -120,14 +186,14 @@ final class Deliveries {
   synchronized @Nullable Call nextCall() throws JMSException {
     if (busy != null) {
       busy = null;
-      unacknowledged.onListenerReturned();
       notifyAwaiting();
+      onListenerReturned();
     }
     for (int tried = 0; tried < consumers.size(); tried++) {
       turn = turn + 1 < consumers.size() ? turn + 1 : 0;
       DunlinConsumer consumer = consumers.get(turn);
       MessageListener listener = consumer.listener;
-      Incoming message = listener == null ? null : take(consumer, /* acknowledgeNow= */ false);
+      Incoming message = listener == null ? null : take(consumer, /* forListener= */ true);
       if (listener != null && message != null) {
         busy = consumer;
         return new Call(listener, message);
@@ -150,36 +216,74 @@ final class Deliveries {
     return nanos;
   }
 
+  private void onListenerReturned() {
+    try {
+      if (automatic) {
+        unacknowledged.acknowledge();
+      }
+    } catch (DunlinException e) {
+      LOG.warn("a listener's last message will be delivered again: {}", e.getMessage());
+    }
+  }
+
   private @Nullable Incoming awaitMessage(DunlinConsumer consumer, long timeoutNanos)
       throws JMSException, InterruptedException {
     long startNanos = System.nanoTime();
     while (true) {
       int seen = signal.version();
-      long leftNanos =
-          timeoutNanos == Long.MAX_VALUE
-              ? timeoutNanos
-              : timeoutNanos - (System.nanoTime() - startNanos);
+      long spentNanos = System.nanoTime() - startNanos;
       long waitNanos;
       synchronized (this) {
+        // Asked before the poll too, or a message that arrives between the two would be missed.
+        boolean unanswered = spentNanos >= timeoutNanos && awaitsAnswer(consumer);
         Incoming message = takeForReceive(consumer);
-        if (message != null || consumer.closed || leftNanos <= 0) {
+        if (message != null || consumer.closed) {
           return message;
         }
-        waitNanos = Math.min(leftNanos, nanosUntilDue(consumer));
+        if (spentNanos < timeoutNanos) {
+          long leftNanos =
+              timeoutNanos == Long.MAX_VALUE ? timeoutNanos : timeoutNanos - spentNanos;
+          waitNanos = Math.min(leftNanos, nanosUntilDue(consumer));
+        } else if (!unanswered && !awaitsAnswer(consumer)) {
+          return null;
+        } else if (spentNanos < ANSWER_NANOS) {
+          waitNanos = ANSWER_NANOS - spentNanos;
+        } else {
+          consumer.answerOverdue = true;
+          return null;
+        }
       }
       signal.await(seen, waitNanos);
     }
   }
 
-  private @Nullable Incoming takeForReceive(DunlinConsumer consumer) throws JMSException {
-    return take(consumer, unacknowledged.isAutomatic());
+  /** An owner that does not answer holds up one receive, and not each one. */
+  private boolean awaitsAnswer(DunlinConsumer consumer) {
+    if (!isFlowing() || consumer.closed) {
+      return false;
+    }
+    boolean current = consumer.feed.isCurrent();
+    consumer.answerOverdue &= !current;
+    return !current && !consumer.answerOverdue;
   }
 
-  private @Nullable Incoming take(DunlinConsumer consumer, boolean acknowledgeNow)
+  private @Nullable Incoming takeForReceive(DunlinConsumer consumer) throws JMSException {
+    Incoming message = take(consumer, /* forListener= */ false);
+    if (automatic && message != null && message.lease != null) {
+      consumer.receiving++;
+    }
+    return message;
+  }
+
+  private @Nullable Incoming take(DunlinConsumer consumer, boolean forListener)
       throws JMSException {
-    Incoming message = isFlowing() && !consumer.closed ? consumer.feed.poll() : null;
+    if (!isFlowing() || consumer.closed) {
+      return null;
+    }
+    unacknowledged.checkNotRefusing();
+    Incoming message = consumer.feed.poll();
     if (message != null) {
-      if (!acknowledgeNow) {
+      if (!automatic || forListener) {
         unacknowledged.add(message);
       }
       message.deliveryCount++;

@@ -1,7 +1,7 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.jms.internal.Failures;
-import io.dunlin.jms.internal.destination.TemporaryTopics;
+import io.dunlin.jms.internal.destination.TemporaryDestinations;
 import io.dunlin.node.Node;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.ExceptionListener;
@@ -21,11 +21,11 @@ public final class DunlinConnection extends ConnectionRefusals {
   final Node node;
   final ConnectionSettings settings;
   final MessageIds messageIds = new MessageIds();
-  final TemporaryTopics temporaryTopics = new TemporaryTopics();
+  final TemporaryDestinations temporaries;
+  final ClientId clientId;
 
   private final SharedNode.Run run;
   private final Domain domain;
-  private final ClientId clientId;
   private final Consumer<DunlinConnection> onClosed;
   private final Set<DunlinSession> sessions = ConcurrentHashMap.newKeySet();
   private final Callbacks reports = new Callbacks("dunlin-jms-exception");
@@ -46,7 +46,8 @@ public final class DunlinConnection extends ConnectionRefusals {
     this.settings = settings;
     this.domain = domain;
     this.onClosed = onClosed;
-    clientId = new ClientId(settings.options.mesh());
+    temporaries = new TemporaryDestinations(node);
+    clientId = new ClientId(node);
     if (settings.clientId != null) {
       clientId.set(settings.clientId);
     }
@@ -137,7 +138,7 @@ public final class DunlinConnection extends ConnectionRefusals {
     for (DunlinSession session : sessions) {
       session.close();
     }
-    temporaryTopics.deleteAll();
+    temporaries.deleteAll();
     clientId.release();
     shared.connections.remove(this);
     onClosed.accept(this);
@@ -188,7 +189,8 @@ public final class DunlinConnection extends ConnectionRefusals {
     sessions.forEach(session -> session.deliveries.setStarted(started && !closing));
   }
 
-  private void checkOpen() throws IllegalStateException {
+  @Override
+  void checkOpen() throws IllegalStateException {
     if (closed) {
       throw Failures.closed("connection");
     }

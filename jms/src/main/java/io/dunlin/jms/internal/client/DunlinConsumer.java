@@ -1,53 +1,49 @@
 package io.dunlin.jms.internal.client;
 
-import io.dunlin.core.message.Selector;
-import io.dunlin.core.message.SelectorException;
 import io.dunlin.jms.internal.Failures;
 import io.dunlin.jms.internal.destination.Destinations;
-import jakarta.jms.Destination;
+import io.dunlin.jms.internal.destination.TemporaryDestinations;
 import jakarta.jms.IllegalStateException;
-import jakarta.jms.InvalidSelectorException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueReceiver;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicSubscriber;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer's API. {@link Deliveries} guards its state and does the work. */
-public final class DunlinConsumer implements TopicSubscriber {
+public final class DunlinConsumer implements TopicSubscriber, QueueReceiver {
   /** A timeout that does not wait, as 0 means for ever. */
   public static final long NO_WAIT = -1;
 
   final Feed feed;
   volatile boolean closed;
   volatile @Nullable MessageListener listener;
-  int blockedReceives;
+
+  /** How many calls of receive a close must wait for. */
+  int receiving;
+
+  /** Some owner has been waited for in vain, and has still not answered. */
+  boolean answerOverdue;
 
   private final DunlinSession session;
-  private final Topic topic;
-  private final @Nullable Selector selector;
-  private final boolean noLocal;
+  private final Source source;
 
-  DunlinConsumer(
-      DunlinSession session,
-      Destination destination,
-      @Nullable String selectorText,
-      boolean noLocal)
-      throws JMSException {
+  DunlinConsumer(DunlinSession session, Source source) throws JMSException {
     this.session = session;
-    this.noLocal = noLocal;
-    String pattern = Destinations.topicName(destination);
-    topic = (Topic) destination;
+    this.source = source;
+    TemporaryDestinations temporaries = session.connection.temporaries;
+    temporaries.addConsumer(source.name(), this);
     try {
-      selector =
-          selectorText == null || selectorText.isBlank() ? null : Selector.parse(selectorText);
-    } catch (SelectorException e) {
-      throw Failures.caused(new InvalidSelectorException(e.getMessage()), e);
+      feed = source.open(session.connection, session.deliveries.signal);
+    } catch (JMSException | RuntimeException e) {
+      temporaries.removeConsumer(source.name(), this);
+      throw e;
     }
-    feed = new TopicFeed(session.connection, pattern, selector, noLocal, session.deliveries.signal);
   }
 
   @Override
@@ -63,9 +59,13 @@ public final class DunlinConsumer implements TopicSubscriber {
   @Override
   public @Nullable Message receive(long timeoutMillis) throws JMSException {
     for (Incoming next = take(timeoutMillis); next != null; next = take(timeoutMillis)) {
-      Message message = session.decode(next);
-      if (message != null) {
-        return message;
+      try {
+        Message message = decode(next);
+        if (message != null) {
+          return message;
+        }
+      } finally {
+        session.deliveries.endReceive(this, next);
       }
     }
     return null;
@@ -74,12 +74,26 @@ public final class DunlinConsumer implements TopicSubscriber {
   /** Section 8.6. */
   public <T> @Nullable T receiveBody(Class<T> type, long timeoutMillis) throws JMSException {
     for (Incoming next = take(timeoutMillis); next != null; next = take(timeoutMillis)) {
-      Message message = session.decode(next);
-      if (message != null) {
-        return bodyOf(message, type, next);
+      try {
+        Message message = decode(next);
+        if (message != null) {
+          return bodyOf(message, type, next);
+        }
+      } finally {
+        session.deliveries.endReceive(this, next);
       }
     }
     return null;
+  }
+
+  /** A message too large for the heap has not been received, and must not be acknowledged. */
+  private @Nullable Message decode(Incoming incoming) {
+    try {
+      return session.decode(incoming);
+    } catch (OutOfMemoryError e) {
+      session.deliveries.refuse(incoming);
+      throw e;
+    }
   }
 
   private <T> T bodyOf(Message message, Class<T> type, Incoming incoming) throws JMSException {
@@ -91,6 +105,9 @@ public final class DunlinConsumer implements TopicSubscriber {
       return body;
     } catch (MessageFormatException e) {
       session.deliveries.retract(incoming);
+      throw e;
+    } catch (RuntimeException | Error e) {
+      session.deliveries.refuse(incoming);
       throw e;
     }
   }
@@ -108,6 +125,9 @@ public final class DunlinConsumer implements TopicSubscriber {
   public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
     checkOpen();
     this.listener = listener;
+    if (listener == null) {
+      session.deliveries.pause(this);
+    }
     session.listenerLoop.onListenerChanged();
   }
 
@@ -120,24 +140,36 @@ public final class DunlinConsumer implements TopicSubscriber {
   @Override
   public @Nullable String getMessageSelector() throws JMSException {
     checkOpen();
-    return selector == null ? null : selector.toString();
+    return source.selectorOrNull();
   }
 
   @Override
   public Topic getTopic() throws JMSException {
     checkOpen();
-    return topic;
+    return Destinations.as(Topic.class, source.destination());
+  }
+
+  @Override
+  public Queue getQueue() throws JMSException {
+    checkOpen();
+    return Destinations.as(Queue.class, source.destination());
   }
 
   @Override
   public boolean getNoLocal() throws JMSException {
     checkOpen();
-    return noLocal;
+    return source.noLocal();
   }
 
   @Override
   public void close() {
     session.deliveries.close(this, session.listenerLoop.isCurrentThread());
+    session.settlement.flush();
+  }
+
+  void release() {
+    feed.close();
+    session.connection.temporaries.removeConsumer(source.name(), this);
   }
 
   private void checkOpen() throws IllegalStateException {

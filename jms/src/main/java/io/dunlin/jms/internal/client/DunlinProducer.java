@@ -4,17 +4,21 @@ import io.dunlin.jms.internal.Failures;
 import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.jms.internal.message.DunlinMessage;
 import io.dunlin.jms.internal.message.ForeignMessages;
+import io.dunlin.node.DunlinException;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueSender;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicPublisher;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** The many ways to call send, all of which end in the session's {@link Outbox}. */
-final class DunlinProducer extends ProducerSettings implements TopicPublisher {
+final class DunlinProducer extends ProducerSettings implements TopicPublisher, QueueSender {
   private final DunlinSession session;
   private final @Nullable Destination destination;
   private volatile boolean closed;
@@ -35,7 +39,7 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
   @Override
   public void send(Message message, int deliveryMode, int priority, long ttlMillis)
       throws JMSException {
-    sendTo(own(), message, deliveryMode, priority, ttlMillis);
+    sendTo(own(), message, options(deliveryMode, priority, ttlMillis), /* pipelined= */ false);
   }
 
   @Override
@@ -46,7 +50,7 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
   @Override
   public void send(Destination to, Message message, int deliveryMode, int priority, long ttlMillis)
       throws JMSException {
-    sendTo(given(to), message, deliveryMode, priority, ttlMillis);
+    sendTo(given(to), message, options(deliveryMode, priority, ttlMillis), /* pipelined= */ false);
   }
 
   @Override
@@ -58,7 +62,7 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
   public void send(
       Message message, int deliveryMode, int priority, long ttlMillis, CompletionListener listener)
       throws JMSException {
-    sendAsync(own(), message, deliveryMode, priority, ttlMillis, listener);
+    sendAsync(own(), message, options(deliveryMode, priority, ttlMillis), listener);
   }
 
   @Override
@@ -76,7 +80,18 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
       long ttlMillis,
       CompletionListener listener)
       throws JMSException {
-    sendAsync(given(to), message, deliveryMode, priority, ttlMillis, listener);
+    sendAsync(given(to), message, options(deliveryMode, priority, ttlMillis), listener);
+  }
+
+  @Override
+  public void send(Queue to, Message message) throws JMSException {
+    send((Destination) to, message);
+  }
+
+  @Override
+  public void send(Queue to, Message message, int deliveryMode, int priority, long ttlMillis)
+      throws JMSException {
+    send((Destination) to, message, deliveryMode, priority, ttlMillis);
   }
 
   @Override
@@ -109,7 +124,14 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
 
   @Override
   public @Nullable Topic getTopic() throws JMSException {
-    return (Topic) getDestination();
+    checkOpen();
+    return destination == null ? null : Destinations.as(Topic.class, destination);
+  }
+
+  @Override
+  public @Nullable Queue getQueue() throws JMSException {
+    checkOpen();
+    return destination == null ? null : Destinations.as(Queue.class, destination);
   }
 
   @Override
@@ -146,43 +168,52 @@ final class DunlinProducer extends ProducerSettings implements TopicPublisher {
     return to;
   }
 
-  /** A send waits for nothing once the node has the message, so only the callback is deferred. */
+  private SendOptions options(int deliveryMode, int priority, long ttlMillis) throws JMSException {
+    return new SendOptions(
+        SendOptions.checkDeliveryMode(deliveryMode),
+        SendOptions.checkPriority(priority),
+        SendOptions.bounded(ttlMillis),
+        SendOptions.bounded(delayMillis),
+        withoutId);
+  }
+
+  /** The callbacks' thread waits for each send in turn, so the sender need not wait for any. */
   private void sendAsync(
-      Destination to,
-      Message message,
-      int deliveryMode,
-      int priority,
-      long ttlMillis,
-      @Nullable CompletionListener listener)
+      Destination to, Message message, SendOptions options, @Nullable CompletionListener listener)
       throws JMSException {
     if (listener == null) {
       throw new IllegalArgumentException("an asynchronous send needs a CompletionListener");
     }
-    int bytes = sendTo(to, message, deliveryMode, priority, ttlMillis);
+    Outbox.Receipt receipt = sendTo(to, message, options, /* pipelined= */ true);
     session.completions.submit(
-        () -> listener.onCompletion(message), bytes, session.connection.settings.sessionLimitBytes);
+        () -> report(receipt, message, listener),
+        receipt.bytes(),
+        session.connection.settings.sessionLimitBytes);
   }
 
-  /** Returns the size of the encoded message. */
-  private int sendTo(
-      Destination to, @Nullable Message message, int deliveryMode, int priority, long ttlMillis)
+  private static void report(Outbox.Receipt receipt, Message message, CompletionListener listener) {
+    try {
+      receipt.completion().join();
+    } catch (CompletionException e) {
+      listener.onException(
+          message, Failures.of(e.getCause() instanceof DunlinException cause ? cause : e));
+      return;
+    }
+    listener.onCompletion(message);
+  }
+
+  private Outbox.Receipt sendTo(
+      Destination to, @Nullable Message message, SendOptions options, boolean pipelined)
       throws JMSException {
-    SendOptions options =
-        new SendOptions(
-            SendOptions.checkDeliveryMode(deliveryMode),
-            SendOptions.checkPriority(priority),
-            SendOptions.bounded(ttlMillis),
-            SendOptions.bounded(delayMillis),
-            withoutId);
     if (message instanceof DunlinMessage own) {
-      return session.outbox.send(to, own, options);
+      return session.outbox.send(to, own, options, pipelined);
     }
     if (message == null) {
       throw Failures.noMessage();
     }
     DunlinMessage copy = ForeignMessages.copy(message);
-    int bytes = session.outbox.send(to, copy, options);
+    Outbox.Receipt receipt = session.outbox.send(to, copy, options, pipelined);
     ForeignMessages.reportSent(copy, message);
-    return bytes;
+    return receipt;
   }
 }

@@ -5,31 +5,39 @@ import io.dunlin.jms.internal.Failures;
 import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.jms.internal.message.DunlinMessage;
 import io.dunlin.jms.internal.message.MessageDecoder;
+import io.dunlin.node.DunlinException;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.QueueSender;
+import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicPublisher;
-import jakarta.jms.TopicSubscriber;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Ties a session's sends ({@link Outbox}) and receives ({@link Deliveries}) together. */
-public final class DunlinSession extends SessionRefusals {
+public final class DunlinSession extends SessionConsumers {
   private static final Logger LOG = LoggerFactory.getLogger(DunlinSession.class);
 
   final DunlinConnection connection;
   final Outbox outbox;
   final Deliveries deliveries;
+  final Settlement settlement;
   final ListenerLoop listenerLoop;
   final Callbacks completions = new Callbacks("dunlin-jms-completion");
 
   private final int mode;
   private final Domain domain;
   private final MessageDecoder decoder;
+  private final Set<DunlinBrowser> browsers = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   DunlinSession(DunlinConnection connection, int mode, Domain domain) throws JMSException {
@@ -39,7 +47,9 @@ public final class DunlinSession extends SessionRefusals {
     outbox = new Outbox(connection, mode == SESSION_TRANSACTED);
     deliveries =
         new Deliveries(
-            new Unacknowledged(acknowledgesAutomatically(), connection.settings.sessionLimitBytes));
+            new Unacknowledged(connection.node, connection.settings.sessionLimitBytes),
+            acknowledgesAutomatically());
+    settlement = new Settlement(connection.node, outbox, deliveries);
     listenerLoop = new ListenerLoop(this, deliveries);
     decoder = new MessageDecoder(connection.settings.allowList, this::acknowledge);
   }
@@ -52,45 +62,28 @@ public final class DunlinSession extends SessionRefusals {
   }
 
   @Override
-  public TopicPublisher createProducer(@Nullable Destination destination) throws JMSException {
-    checkOpen();
-    return new DunlinProducer(this, destination);
+  public MessageProducer createProducer(@Nullable Destination destination) throws JMSException {
+    return produce(destination);
   }
 
   @Override
   public TopicPublisher createPublisher(@Nullable Topic topic) throws JMSException {
-    return createProducer(topic);
+    return produce(topic);
   }
 
   @Override
-  public DunlinConsumer createConsumer(Destination destination) throws JMSException {
-    return createConsumer(destination, null, false);
+  public QueueSender createSender(@Nullable Queue queue) throws JMSException {
+    return produce(queue);
   }
 
   @Override
-  public DunlinConsumer createConsumer(Destination destination, @Nullable String selector)
-      throws JMSException {
-    return createConsumer(destination, selector, false);
-  }
-
-  @Override
-  public DunlinConsumer createConsumer(
-      Destination destination, @Nullable String selector, boolean noLocal) throws JMSException {
-    checkOpen();
-    DunlinConsumer consumer = new DunlinConsumer(this, destination, selector, noLocal);
-    deliveries.add(consumer);
-    return consumer;
-  }
-
-  @Override
-  public TopicSubscriber createSubscriber(Topic topic) throws JMSException {
-    return createConsumer(topic);
-  }
-
-  @Override
-  public TopicSubscriber createSubscriber(Topic topic, @Nullable String selector, boolean noLocal)
-      throws JMSException {
-    return createConsumer(topic, selector, noLocal);
+  public void unsubscribe(@Nullable String name) throws JMSException {
+    checkOpenFor(Domain.TOPICS);
+    try {
+      connection.node.queues().unsubscribe(Source.subscriptionName(clientId(), name, true));
+    } catch (DunlinException e) {
+      throw Failures.ofDestination(e);
+    }
   }
 
   @Override
@@ -108,7 +101,13 @@ public final class DunlinSession extends SessionRefusals {
   @Override
   public TemporaryTopic createTemporaryTopic() throws JMSException {
     checkOpenFor(Domain.TOPICS);
-    return connection.temporaryTopics.create();
+    return connection.temporaries.createTopic();
+  }
+
+  @Override
+  public TemporaryQueue createTemporaryQueue() throws JMSException {
+    checkOpenFor(Domain.QUEUES);
+    return connection.temporaries.createQueue();
   }
 
   @Override
@@ -124,7 +123,7 @@ public final class DunlinSession extends SessionRefusals {
 
   public void acknowledge() throws JMSException {
     if (getAcknowledgeMode() == CLIENT_ACKNOWLEDGE) {
-      deliveries.acknowledge();
+      settlement.acknowledge();
     }
   }
 
@@ -133,21 +132,19 @@ public final class DunlinSession extends SessionRefusals {
     if (getTransacted()) {
       throw new IllegalStateException("a transacted session cannot recover; call rollback");
     }
-    deliveries.recover();
+    settlement.recover();
   }
 
   @Override
   public void commit() throws JMSException {
     prepareTo("commit");
-    outbox.commit();
-    deliveries.acknowledge();
+    settlement.commit();
   }
 
   @Override
   public void rollback() throws JMSException {
     prepareTo("roll back");
-    outbox.rollback();
-    deliveries.recover();
+    settlement.rollback();
   }
 
   @Override
@@ -159,9 +156,32 @@ public final class DunlinSession extends SessionRefusals {
     deliveries.halt();
     awaitCallbacks();
     closed = true;
-    deliveries.closeAll();
-    outbox.close();
+    browsers.forEach(DunlinBrowser::close);
+    settlement.close();
     connection.onClosed(this);
+  }
+
+  @Override
+  @Nullable String clientId() {
+    return connection.clientId.get();
+  }
+
+  @Override
+  DunlinConsumer consume(Source source) throws JMSException {
+    DunlinConsumer consumer = new DunlinConsumer(this, source);
+    deliveries.add(consumer);
+    return consumer;
+  }
+
+  @Override
+  QueueBrowser browse(Source source) throws JMSException {
+    DunlinBrowser browser = new DunlinBrowser(this, source);
+    browsers.add(browser);
+    return browser;
+  }
+
+  void onClosed(DunlinBrowser browser) {
+    browsers.remove(browser);
   }
 
   /** After a halt, waits for a running listener, and then for the sends that it may have made. */
@@ -196,7 +216,8 @@ public final class DunlinSession extends SessionRefusals {
     try {
       return incoming.decode(decoder);
     } catch (MalformedException e) {
-      LOG.warn("dropped {}, whose body is not in Dunlin's format: {}", incoming, e.getMessage());
+      LOG.warn("refused {}, whose body is not in Dunlin's format: {}", incoming, e.getMessage());
+      deliveries.refuse(incoming);
       return null;
     }
   }
@@ -212,6 +233,11 @@ public final class DunlinSession extends SessionRefusals {
   void checkOpenFor(Domain needed) throws IllegalStateException {
     checkOpen();
     domain.require(needed);
+  }
+
+  private DunlinProducer produce(@Nullable Destination destination) throws JMSException {
+    checkOpen();
+    return new DunlinProducer(this, destination);
   }
 
   private void prepareTo(String action) throws JMSException {

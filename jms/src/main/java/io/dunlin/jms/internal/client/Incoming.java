@@ -1,11 +1,17 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.core.message.Envelope;
+import io.dunlin.core.wire.MalformedException;
+import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.jms.internal.message.DunlinMessage;
 import io.dunlin.jms.internal.message.MessageDecoder;
+import io.dunlin.node.Received;
+import io.dunlin.node.Stored;
 import jakarta.jms.Destination;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A message on its way to one consumer. Every delivery is decoded afresh from it. */
 final class Incoming {
@@ -13,9 +19,15 @@ final class Incoming {
   static final int OVERHEAD_BYTES = 160;
 
   final Feed feed;
+
+  /** Null if no owner waits to hear what becomes of the message. */
+  final @Nullable Received lease;
+
   final Envelope envelope;
   final int priority;
   final int weightBytes;
+
+  /** Counts a delivery once it has begun. */
   int deliveryCount;
 
   private final Destination destination;
@@ -26,17 +38,41 @@ final class Incoming {
     this.feed = feed;
     this.envelope = envelope;
     this.destination = destination;
+    lease = null;
     priority = source.priority();
     weightBytes = source.encodedLength() + OVERHEAD_BYTES;
     expires = source.ttlMillis() != 0;
-    expiresAtNanos = expires ? nanosAtAge(source, source.ttlMillis()) : 0;
+    expiresAtNanos = expires ? nanosAtAge(source.age(), source.ttlMillis()) : 0;
   }
 
-  /** When, by {@link System#nanoTime}, a message has an age. */
-  static long nanosAtAge(io.dunlin.node.Message source, long ageMillis) {
-    long nanos =
-        TimeUnit.MILLISECONDS.toNanos(SendOptions.bounded(ageMillis)) - source.age().toNanos();
+  /** Throws {@link MalformedException} if the message is not an envelope. */
+  Incoming(Feed feed, Received lease) {
+    this.feed = feed;
+    this.lease = lease;
+    envelope = envelopeOf(lease);
+    destination = destinationOf(lease);
+    priority = lease.priority();
+    weightBytes = lease.encodedLength() + OVERHEAD_BYTES;
+    deliveryCount = lease.deliveryCount() - 1;
+    expires = lease.ttlMillis() != 0;
+    expiresAtNanos = expiryOf(lease);
+  }
+
+  /** When, by {@link System#nanoTime}, a message that has one age now will have another. */
+  static long nanosAtAge(Duration ageNow, long ageMillis) {
+    long nanos = TimeUnit.MILLISECONDS.toNanos(SendOptions.bounded(ageMillis)) - ageNow.toNanos();
     return System.nanoTime() + nanos;
+  }
+
+  /** A message for a browser, as its first delivery would be. */
+  static DunlinMessage decodeBrowsed(Stored source, MessageDecoder decoder) {
+    DunlinMessage message = decoder.decode(envelopeOf(source), 1);
+    message.setJMSDestination(destinationOf(source));
+    message.setJMSPriority(source.priority());
+    if (source.ttlMillis() != 0) {
+      fillInExpiration(message, expiryOf(source));
+    }
+    return message;
   }
 
   boolean expired() {
@@ -47,12 +83,31 @@ final class Incoming {
     DunlinMessage message = decoder.decode(envelope, deliveryCount);
     message.setJMSDestination(destination);
     message.setJMSPriority(priority);
-    if (expires && message.getJMSExpiration() == 0) {
-      // It came through another door, which has no such header.
+    if (expires) {
+      fillInExpiration(message, expiresAtNanos);
+    }
+    return message;
+  }
+
+  /** Other doors give a message a time to live, but no such header. */
+  private static void fillInExpiration(DunlinMessage message, long expiresAtNanos) {
+    if (message.getJMSExpiration() == 0) {
       long leftMillis = TimeUnit.NANOSECONDS.toMillis(expiresAtNanos - System.nanoTime());
       message.setJMSExpiration(System.currentTimeMillis() + leftMillis);
     }
-    return message;
+  }
+
+  private static Envelope envelopeOf(Stored source) {
+    return Envelope.decode(source.encodedArray(), source.encodedOffset(), source.encodedLength());
+  }
+
+  private static Destination destinationOf(Stored source) {
+    String name = source.destination();
+    return source.isFromTopic() ? Destinations.topic(name) : Destinations.queue(name);
+  }
+
+  private static long expiryOf(Stored source) {
+    return source.ttlMillis() == 0 ? 0 : nanosAtAge(source.age(), source.ttlMillis());
   }
 
   @Override

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 final class ListenerLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ListenerLoop.class);
 
-  /** How often a message is offered to a listener that throws, under automatic acknowledgement. */
+  /** How often a listener that throws is offered a message that has no owner to count that. */
   private static final int MAX_DELIVERIES = 10;
 
   private final DunlinSession session;
@@ -93,9 +93,12 @@ final class ListenerLoop {
       // Section 8.7.
       if (!session.acknowledgesAutomatically()) {
         LOG.warn("a listener threw on {}, which stays unacknowledged", incoming, e);
-      } else if (incoming.deliveryCount < MAX_DELIVERIES) {
+      } else if (incoming.lease != null || incoming.deliveryCount < MAX_DELIVERIES) {
         LOG.warn(
-            "a listener threw on {}, which will be delivered again: {}", incoming, e.toString());
+            "a listener threw on delivery {} of {}: {}",
+            incoming.deliveryCount,
+            incoming,
+            e.toString());
         deliveries.recover();
       } else {
         LOG.error("dropped {}: its listener threw {} times", incoming, MAX_DELIVERIES, e);

@@ -1,106 +1,126 @@
 package io.dunlin.jms.internal.client;
 
+import io.dunlin.core.queue.Outcome;
 import io.dunlin.jms.internal.Failures;
 import io.dunlin.jms.internal.destination.Destinations;
-import io.dunlin.jms.internal.destination.TemporaryTopics;
+import io.dunlin.jms.internal.destination.TemporaryDestinations;
 import io.dunlin.jms.internal.message.DunlinMessage;
 import io.dunlin.jms.internal.message.MessageEncoder;
-import io.dunlin.node.Publisher;
+import io.dunlin.node.Draft;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Node;
+import io.dunlin.node.Received;
+import io.dunlin.node.RequestException;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.ResourceAllocationException;
+import jakarta.jms.Topic;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * One session's sends. Each is stamped and encoded on the caller's thread, then published, or kept
- * until its transaction commits.
+ * One session's sends. Each is stamped and encoded on the caller's thread. A non-persistent topic
+ * message then goes straight into its stream; any other is stored, or kept until its commit.
  */
 final class Outbox {
   /** How often a blocked send looks whether its session has closed. */
   private static final Duration PATIENCE = Duration.ofMillis(100);
 
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Waiting(String topic, byte[] payload, SendOptions options, long sentNanos) {}
+  private static final CompletableFuture<Void> COMPLETE = CompletableFuture.completedFuture(null);
+
+  /** The size of a message that was taken, and when the node will be done with it. */
+  record Receipt(int bytes, CompletableFuture<Void> completion) {}
 
   private final MessageIds ids;
+  private final ClientId clientId;
   private final Publishers publishers;
   private final long limitBytes;
   private final boolean transacted;
   private final MessageEncoder encoder = new MessageEncoder();
-  private final Deque<Waiting> uncommitted = new ArrayDeque<>(0);
+  private List<Draft> uncommitted = new ArrayList<>();
   private long uncommittedBytes;
+  private String lastQueue = "";
   private volatile boolean closed;
 
   Outbox(DunlinConnection connection, boolean transacted) {
     ids = connection.messageIds;
+    clientId = connection.clientId;
     publishers = new Publishers(connection);
     limitBytes = connection.settings.sessionLimitBytes;
     this.transacted = transacted;
   }
 
-  /** Checks a destination. Opening its stream also starts the search for subscribers. */
-  synchronized Publisher open(Destination destination, int priority) throws JMSException {
+  /** Checks a destination, and returns its name. For a topic, it starts the search for readers. */
+  synchronized String open(Destination destination, int priority) throws JMSException {
     checkOpen();
-    String topic = Destinations.topicName(destination);
-    TemporaryTopics.checkNotDeleted(topic);
-    return publishers.get(topic, priority);
+    String name = Destinations.nameOf(destination);
+    TemporaryDestinations.checkNotDeleted(name);
+    if (destination instanceof Topic) {
+      publishers.get(name, priority);
+    } else if (!name.equals(lastQueue)) {
+      Destinations.checkQueueName(name);
+      lastQueue = name;
+    }
+    return name;
   }
 
-  /** Returns the size of the encoded message. */
-  synchronized int send(Destination destination, DunlinMessage message, SendOptions options)
+  /** Unless it is pipelined, the send is complete on return. */
+  synchronized Receipt send(
+      Destination destination, DunlinMessage message, SendOptions options, boolean pipelined)
       throws JMSException {
-    Publisher publisher = open(destination, options.priority());
+    String name = open(destination, options.priority());
+    boolean toTopic = destination instanceof Topic;
     ids.assign(message, options.withoutId());
     message.setJMSDestination(destination);
     message.setJMSDeliveryMode(options.deliveryMode());
     message.setJMSPriority(options.priority());
     message.setTimes(System.currentTimeMillis(), options.ttlMillis(), options.delayMillis());
-    byte[] payload = encoder.encode(message);
-    if (transacted) {
-      keep(new Waiting(publisher.topic(), payload, options, System.nanoTime()));
-      return payload.length;
-    }
+    byte[] payload = encoder.encode(message, toTopic ? clientId.tag() : null);
+    CompletableFuture<Void> completion = COMPLETE;
     try {
-      if (!publishers.publish(
-          publisher.topic(), options.priority(), payload, options.ttlMillis(), Duration.ZERO)) {
-        Waiting blocked = new Waiting(publisher.topic(), payload, options, System.nanoTime());
-        while (!release(blocked, PATIENCE)) {
-          checkOpen();
-        }
+      if (transacted) {
+        keep(draft(name, toTopic, payload, options));
+      } else if (toTopic && options.deliveryMode() == DeliveryMode.NON_PERSISTENT) {
+        publish(name, payload, options);
+      } else if (pipelined) {
+        completion = storeLater(draft(name, toTopic, payload, options));
+      } else {
+        store(List.of(draft(name, toTopic, payload, options)), List.of());
       }
     } catch (InterruptedException e) {
-      throw Failures.interrupted("waiting for subscribers to catch up; nothing was sent", e);
+      throw Failures.interrupted("waiting for consumers to catch up; nothing was sent", e);
+    } catch (DunlinException e) {
+      throw Failures.ofDestination(e);
     }
-    return payload.length;
+    return new Receipt(payload.length, completion);
   }
 
-  /** Neither an interrupt nor a close stops this half way. What a failure leaves can be retried. */
-  synchronized void commit() throws JMSException {
+  /**
+   * Sends what was kept and acknowledges the leases, all or nothing. After any exception the sends
+   * are still kept.
+   *
+   * @throws DunlinException if the node did not commit
+   */
+  synchronized void commit(List<Received> leases) throws JMSException {
     checkOpen();
-    boolean interrupted = false;
-    try {
-      while (!uncommitted.isEmpty()) {
-        try {
-          release(uncommitted.getFirst(), Publisher.FOREVER);
-          uncommitted.removeFirst();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-      uncommittedBytes = 0;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    if (uncommitted.isEmpty() && leases.isEmpty()) {
+      return;
     }
+    try {
+      store(uncommitted, leases);
+    } catch (InterruptedException e) {
+      throw Failures.interrupted("waiting for consumers to catch up; nothing was committed", e);
+    }
+    rollback();
   }
 
   synchronized void rollback() {
-    uncommitted.clear();
+    uncommitted = new ArrayList<>();
     uncommittedBytes = 0;
   }
 
@@ -112,30 +132,77 @@ final class Outbox {
     }
   }
 
-  private void keep(Waiting send) throws ResourceAllocationException {
+  /** Its age counts from now, however long it then waits (sections 7.8 and 7.9). */
+  private static Draft draft(String name, boolean toTopic, byte[] payload, SendOptions options) {
+    Draft draft =
+        toTopic
+            ? Draft.encodedToTopic(name, payload, 0, payload.length)
+            : Draft.encodedToQueue(name, payload, 0, payload.length);
+    if (options.priority() != Node.DEFAULT_PRIORITY) {
+      draft = draft.withPriority(options.priority());
+    }
+    return options.ttlMillis() == 0 ? draft : draft.withTtl(Duration.ofMillis(options.ttlMillis()));
+  }
+
+  private void keep(Draft draft) throws ResourceAllocationException {
     if (uncommittedBytes > limitBytes) {
       throw Failures.overSessionLimit("uncommitted sends", limitBytes);
     }
-    uncommitted.add(send);
-    uncommittedBytes += send.payload().length + Incoming.OVERHEAD_BYTES;
+    uncommitted.add(draft);
+    uncommittedBytes += draft.encodedLength() + Incoming.OVERHEAD_BYTES;
   }
 
-  /** Time to live and delay count from the send, however long it waited (sections 7.8 and 7.9). */
-  private boolean release(Waiting send, Duration timeout)
+  private void store(List<Draft> sends, List<Received> leases)
       throws JMSException, InterruptedException {
-    SendOptions options = send.options();
-    long heldMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - send.sentNanos());
-    if (options.ttlMillis() != 0 && heldMillis >= options.ttlMillis()) {
-      return true;
+    while (true) {
+      try {
+        publishers.commit(sends, leases, PATIENCE);
+        return;
+      } catch (RequestException e) {
+        checkStillWorthWaiting(e);
+      }
     }
-    return publishers.publish(
-        send.topic(),
-        options.priority(),
-        options.delayMillis() == 0
-            ? send.payload()
-            : encoder.withHeldMillis(send.payload(), heldMillis),
-        options.ttlMillis() == 0 ? 0 : options.ttlMillis() - heldMillis,
-        timeout);
+  }
+
+  private CompletableFuture<Void> storeLater(Draft draft)
+      throws JMSException, InterruptedException {
+    while (true) {
+      try {
+        return publishers.sendAsync(draft, PATIENCE);
+      } catch (RequestException e) {
+        checkStillWorthWaiting(e);
+      }
+    }
+  }
+
+  private void checkStillWorthWaiting(RequestException failure) throws IllegalStateException {
+    if (failure.status() != Outcome.Status.BUSY) {
+      throw failure;
+    }
+    checkOpen();
+  }
+
+  /** While a send is blocked, its time to live and its delay run. */
+  private void publish(String topic, byte[] payload, SendOptions options)
+      throws JMSException, InterruptedException {
+    long ttlMillis = options.ttlMillis();
+    if (publishers.publish(topic, options.priority(), payload, ttlMillis, Duration.ZERO)) {
+      return;
+    }
+    long sentNanos = System.nanoTime();
+    while (true) {
+      long heldMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sentNanos);
+      if ((ttlMillis != 0 && heldMillis >= ttlMillis)
+          || publishers.publish(
+              topic,
+              options.priority(),
+              options.delayMillis() == 0 ? payload : encoder.withHeldMillis(payload, heldMillis),
+              ttlMillis == 0 ? 0 : ttlMillis - heldMillis,
+              PATIENCE)) {
+        return;
+      }
+      checkOpen();
+    }
   }
 
   private void checkOpen() throws IllegalStateException {

@@ -1,18 +1,27 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.jms.internal.Failures;
+import io.dunlin.node.Draft;
 import io.dunlin.node.DunlinException;
 import io.dunlin.node.Node;
 import io.dunlin.node.Publisher;
+import io.dunlin.node.Queues;
+import io.dunlin.node.Received;
+import io.dunlin.node.RequestException;
 import io.dunlin.node.UsageException;
 import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A session's handles on the streams that it wrote most recently. Not thread-safe. */
+/**
+ * A session's way to send: its node, and its handles on the streams that it wrote most recently.
+ * Not thread-safe.
+ */
 final class Publishers {
   /** A responder writes to ever new reply topics, and must let go of the old ones. */
   private static final int MAX_OPEN = 256;
@@ -63,9 +72,35 @@ final class Publishers {
     }
   }
 
+  /** See {@link Queues#commit}. */
+  void commit(List<Draft> sends, List<Received> leases, Duration timeout)
+      throws JMSException, InterruptedException {
+    try {
+      node.queues().commit(sends, leases, timeout);
+    } catch (DunlinException e) {
+      if (!leases.isEmpty() || !movedOnAtExit(e)) {
+        throw e;
+      }
+      commit(sends, leases, timeout);
+    }
+  }
+
+  /** See {@link Queues#sendAsync}. */
+  CompletableFuture<Void> sendAsync(Draft draft, Duration timeout)
+      throws JMSException, InterruptedException {
+    try {
+      return node.queues().sendAsync(draft, timeout);
+    } catch (DunlinException e) {
+      if (!movedOnAtExit(e)) {
+        throw e;
+      }
+      return sendAsync(draft, timeout);
+    }
+  }
+
   private boolean movedOnAtExit(DunlinException failure) throws JMSException {
-    Node successor =
-        moved || failure instanceof UsageException ? null : shared.successorAtExit(node);
+    boolean refused = failure instanceof UsageException || failure instanceof RequestException;
+    Node successor = moved || refused ? null : shared.successorAtExit(node);
     if (successor != null) {
       close();
       node = successor;

@@ -10,7 +10,6 @@ import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.node.DunlinException;
 import io.dunlin.node.Subscriber;
 import jakarta.jms.Destination;
-import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -37,7 +36,6 @@ final class TopicFeed implements Feed {
   private static final int MAX_READS_PER_POLL = 1 << 15;
 
   private final DunlinConnection connection;
-  private final String pattern;
   private final Subscriber subscriber;
   private final @Nullable Selector selector;
   private final @Nullable Predicate<Envelope> local;
@@ -50,8 +48,6 @@ final class TopicFeed implements Feed {
 
   private int drainedAtVersion;
   private String lastTopic = "";
-
-  /** Null if the last topic is another connection's temporary one. */
   private @Nullable Destination lastDestination;
 
   TopicFeed(
@@ -59,24 +55,12 @@ final class TopicFeed implements Feed {
       String pattern,
       @Nullable Selector selector,
       boolean noLocal,
-      Signal signal)
-      throws JMSException {
+      Signal signal) {
     this.connection = connection;
-    this.pattern = pattern;
     this.selector = selector;
     this.signal = signal;
     local = noLocal ? connection.messageIds.recogniser() : null;
-    try {
-      subscriber = connection.node.subscribe(pattern);
-    } catch (DunlinException e) {
-      throw Failures.ofDestination(e);
-    }
-    try {
-      connection.temporaryTopics.addConsumer(pattern, subscriber);
-    } catch (InvalidDestinationException e) {
-      subscriber.close();
-      throw e;
-    }
+    subscriber = connection.node.subscribe(pattern);
     subscriber.onAvailable(signal::raise);
     if (connection.settings.reportGaps) {
       subscriber.onGap(gap -> connection.report(missed(gap)));
@@ -108,9 +92,16 @@ final class TopicFeed implements Feed {
   }
 
   @Override
+  public boolean isCurrent() {
+    return true;
+  }
+
+  @Override
+  public void pause() {}
+
+  @Override
   public void close() {
     subscriber.close();
-    connection.temporaryTopics.removeConsumer(pattern, subscriber);
     ready.clear();
     delayed.clear();
   }
@@ -154,8 +145,7 @@ final class TopicFeed implements Feed {
     Destination destination = destinationOf(source.topic());
     int offset = source.encodedOffset();
     Envelope envelope = Envelope.decode(source.encodedArray(), offset, source.encodedLength());
-    if (destination == null
-        || (local != null && local.test(envelope))
+    if ((local != null && local.test(envelope))
         || (selector != null && !selector.matches(envelope, source.priority()))) {
       return;
     }
@@ -176,11 +166,10 @@ final class TopicFeed implements Feed {
     }
   }
 
-  private @Nullable Destination destinationOf(String topic) {
-    if (!topic.equals(lastTopic)) {
+  private Destination destinationOf(String topic) {
+    if (lastDestination == null || !topic.equals(lastTopic)) {
       lastTopic = topic;
-      lastDestination =
-          connection.temporaryTopics.mayConsume(topic) ? Destinations.topic(topic) : null;
+      lastDestination = Destinations.topic(topic);
     }
     return lastDestination;
   }

@@ -2,7 +2,7 @@ package io.dunlin.jms.internal.destination;
 
 import jakarta.jms.Queue;
 
-final class DunlinQueue extends NamedDestination implements Queue {
+class DunlinQueue extends NamedDestination implements Queue {
   private static final long serialVersionUID = 1;
 
   DunlinQueue(String name) {

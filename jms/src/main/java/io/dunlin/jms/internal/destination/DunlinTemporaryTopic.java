@@ -12,6 +12,6 @@ final class DunlinTemporaryTopic extends DunlinTopic implements TemporaryTopic {
 
   @Override
   public void delete() throws JMSException {
-    TemporaryTopics.delete(name);
+    TemporaryDestinations.delete(name);
   }
 }

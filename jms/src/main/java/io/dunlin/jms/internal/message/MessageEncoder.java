@@ -9,6 +9,7 @@ import io.dunlin.node.Publisher;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns messages into payloads, for one thread at a time. */
 public final class MessageEncoder {
@@ -19,9 +20,13 @@ public final class MessageEncoder {
   private final EnvelopeWriter writer = new EnvelopeWriter();
   private final WireWriter head = new WireWriter();
 
-  /** Returns a new array, into which the body was copied once. */
-  public byte[] encode(DunlinMessage message) throws JMSException {
-    writer.begin(message.kind());
+  /**
+   * Returns a new array, into which the body was copied once.
+   *
+   * @param clientTag the value of {@link Header#CLIENT}, or null for none
+   */
+  public byte[] encode(DunlinMessage message, @Nullable Long clientTag) throws JMSException {
+    writer.begin(message.kind()).header(Header.CLIENT, clientTag);
     message.writeHeaders(writer);
     message.writeProperties(writer);
     message.describeBody(writer);

@@ -1,0 +1,131 @@
+package io.dunlin.jms.internal.client;
+
+import io.dunlin.core.queue.Outcome;
+import io.dunlin.jms.internal.Failures;
+import io.dunlin.node.DunlinException;
+import io.dunlin.node.Node;
+import io.dunlin.node.Received;
+import io.dunlin.node.RequestException;
+import io.dunlin.node.UsageException;
+import jakarta.jms.JMSException;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends what one session has pending, by acknowledgement, commit, recovery or rollback. Its lock
+ * makes these take turns, so that a close waits for a commit that is under way.
+ */
+final class Settlement {
+  private static final Logger LOG = LoggerFactory.getLogger(Settlement.class);
+
+  private final Node node;
+  private final Outbox outbox;
+  private final Deliveries deliveries;
+
+  Settlement(Node node, Outbox outbox, Deliveries deliveries) {
+    this.node = node;
+    this.outbox = outbox;
+    this.deliveries = deliveries;
+  }
+
+  /** Acknowledges all that the session has delivered, or else none of it. */
+  synchronized void acknowledge() throws JMSException {
+    List<Incoming> received = deliveries.drain();
+    List<Received> leases = Unacknowledged.leasesOf(received);
+    if (leases.isEmpty()) {
+      return;
+    }
+    try {
+      node.queues().commit(List.of(), leases);
+    } catch (InterruptedException e) {
+      deliveries.restore(received);
+      throw Failures.interrupted("acknowledging; call acknowledge again", e);
+    } catch (DunlinException e) {
+      if (mayRetry(e)) {
+        deliveries.restore(received);
+        throw Failures.of(e);
+      }
+      deliveries.redeliver(received);
+      throw isUncertain(e)
+          ? unknown("the acknowledgement", e)
+          : Failures.caused(
+              new JMSException(
+                  "nothing was acknowledged, and the messages will be delivered again: "
+                      + e.getMessage(),
+                  "REFUSED"),
+              e);
+    }
+  }
+
+  synchronized void commit() throws JMSException {
+    List<Incoming> received = deliveries.drain();
+    try {
+      outbox.commit(Unacknowledged.leasesOf(received));
+    } catch (JMSException e) {
+      deliveries.restore(received);
+      throw e;
+    } catch (DunlinException e) {
+      if (mayRetry(e)) {
+        deliveries.restore(received);
+        throw Failures.of(e);
+      }
+      outbox.rollback();
+      deliveries.redeliver(received);
+      throw isUncertain(e)
+          ? unknown("the commit", e)
+          : Failures.caused(
+              new TransactionRolledBackException(
+                  "the transaction was rolled back: " + e.getMessage(), "REFUSED"),
+              e);
+    }
+  }
+
+  synchronized void recover() {
+    deliveries.recover();
+  }
+
+  synchronized void rollback() {
+    outbox.rollback();
+    deliveries.recover();
+  }
+
+  void close() {
+    // Outside the lock, to end a commit that is waiting for room.
+    outbox.close();
+    synchronized (this) {
+      deliveries.closeAll();
+    }
+    flush();
+  }
+
+  /** Waits for owners to hear of automatic acknowledgements. The node goes on trying after that. */
+  void flush() {
+    try {
+      if (deliveries.takeUnconfirmed()) {
+        node.queues().flushAcknowledgements();
+      }
+    } catch (DunlinException e) {
+      LOG.warn("messages that were consumed may be delivered again: {}", e.getMessage());
+    }
+  }
+
+  private static boolean mayRetry(DunlinException failure) {
+    return Failures.hasStatus(failure, Outcome.Status.FULL);
+  }
+
+  /** A node that stops in the middle of a request leaves it as uncertain as a silent owner does. */
+  private static boolean isUncertain(DunlinException failure) {
+    return failure instanceof RequestException request
+        ? request.status() == Outcome.Status.UNKNOWN
+        : !(failure instanceof UsageException);
+  }
+
+  private static JMSException unknown(String request, DunlinException cause) {
+    return Failures.caused(
+        new JMSException(
+            "the outcome of " + request + " is unknown: " + cause.getMessage(), "UNKNOWN"),
+        cause);
+  }
+}
