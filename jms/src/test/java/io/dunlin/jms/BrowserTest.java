@@ -61,6 +61,7 @@ class BrowserTest extends TwoNodes {
   }
 
   @Test
+  @SuppressWarnings("JdkObsolete") // As the interface declares it.
   void anAbandonedEnumerationIsEndedAndSaysSo() throws JMSException {
     enqueue("a");
     QueueBrowser browser = in.createBrowser(queue);
