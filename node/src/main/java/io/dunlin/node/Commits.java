@@ -60,6 +60,9 @@ final class Commits {
     for (Retry retry = new Retry(timeout); ; ) {
       Outcome outcome = syncs ? requests.perform(start) : requests.performInMemory(start);
       if (!retry.isDueAfter(outcome)) {
+        if (outcome.isDone()) {
+          outboxes.deliverIfNothingElseWill();
+        }
         return outcome;
       }
     }

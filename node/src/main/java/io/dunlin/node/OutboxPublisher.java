@@ -13,13 +13,13 @@ final class OutboxPublisher implements Publisher {
   private final Outbox outbox;
   private final Publication publication;
   private final Commits commits;
-  private final boolean synchronous;
+  private final Outboxes outboxes;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, boolean synchronous) {
+  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, Outboxes outboxes) {
     this.commits = commits;
     this.loop = loop;
-    this.synchronous = synchronous;
+    this.outboxes = outboxes;
     this.outbox = outbox;
     publication = outbox.publication();
   }
@@ -79,8 +79,8 @@ final class OutboxPublisher implements Publisher {
         Envelope.isPersistent(envelope, offset, length)
             ? store(Draft.encodedToTopic(topic(), envelope, offset, length), ttlMillis, timeout)
             : outbox.offer(envelope, offset, length, ttlMillis, timeout);
-    if (accepted && synchronous) {
-      awaitDelivery();
+    if (accepted) {
+      outboxes.deliverIfNothingElseWill();
     }
     return accepted;
   }
@@ -93,16 +93,6 @@ final class OutboxPublisher implements Publisher {
     }
     Requests.require(outcome);
     return true;
-  }
-
-  /** The message is already accepted, so an interrupt only ends the wait. */
-  private void awaitDelivery() {
-    try {
-      Departure departure = loop.call(() -> new Departure(loop, List.of(outbox)));
-      loop.await(departure::isReady, FOREVER);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   private void requireOpen() {

@@ -4,6 +4,7 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.stream.Publication;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -35,12 +36,25 @@ final class Outboxes {
     if (outbox == null || !outbox.retain()) {
       outbox = loop.call(() -> retain(topic, priority));
     }
-    return new OutboxPublisher(loop, outbox, commits, synchronous);
+    return new OutboxPublisher(loop, outbox, commits, this);
   }
 
   /** Makes later publishers wait for each message to arrive, since nothing will flush them. */
   void deliverBeforeReturning() {
     synchronous = true;
+  }
+
+  /** Once {@link #deliverBeforeReturning} has been called, waits for all that was published. */
+  void deliverIfNothingElseWill() {
+    if (synchronous) {
+      try {
+        Departure departure = loop.call(() -> new Departure(loop, List.copyOf(byKey.values())));
+        loop.await(departure::isReady, Publisher.FOREVER);
+      } catch (InterruptedException e) {
+        // The message is already accepted, so this only ends the wait.
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private static String key(String topic, int priority) {
