@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -15,24 +16,44 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.TransactionRolledBackException;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A third node stops with no goodbye, and starts again on its store. */
+/**
+ * A third node stops with no goodbye, and starts again on its store. These mostly wait for the
+ * protocol's timeouts, so they run side by side, each in a mesh of its own.
+ */
 class CrashTest extends TwoNodes {
-  private final DunlinConnectionFactory frail =
-      new DunlinConnectionFactory(url("frail-" + UUID.randomUUID()));
+  private final String mesh = "dunlin://crash-" + UUID.randomUUID();
+  private final DunlinConnectionFactory senders = new DunlinConnectionFactory(mesh + "?name=a");
+  private final DunlinConnectionFactory receivers = new DunlinConnectionFactory(mesh + "?name=b");
+  private final DunlinConnectionFactory frail = new DunlinConnectionFactory(mesh + "?name=frail");
+
+  @Override
+  ConnectionFactory senders() {
+    return senders;
+  }
+
+  @Override
+  ConnectionFactory receivers() {
+    return receivers;
+  }
 
   @AfterEach
-  void stopNode() {
-    frail.close();
+  @Override
+  void disconnect() {
+    List.of(receivers, senders, frail).forEach(DunlinConnectionFactory::close);
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @EnumSource(names = {"QUEUE", "SHARED_DURABLE"})
   void section7_7_aPersistentMessageComesOnceAcrossItsSendersCrashes(Via via) throws JMSException {
     consumer(in, via).close();
@@ -59,6 +80,7 @@ class CrashTest extends TwoNodes {
   }
 
   @Test
+  @Execution(ExecutionMode.CONCURRENT)
   void section9_1_aNonPersistentMessageComesAtMostOnce() throws JMSException {
     Connection connection = frail.createConnection();
     Session session = connection.createSession();
@@ -72,6 +94,7 @@ class CrashTest extends TwoNodes {
   }
 
   @Test
+  @Execution(ExecutionMode.CONCURRENT)
   void section3_4_7_aMessageIsFlaggedAfterItsConsumerCrashes() throws JMSException {
     enqueue("a");
     Connection connection = frail.createConnection();
@@ -84,10 +107,12 @@ class CrashTest extends TwoNodes {
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @ValueSource(ints = {SESSION_TRANSACTED, CLIENT_ACKNOWLEDGE})
   void section6_2_7_nothingIsDoneIfAMessageHasPassedToAnotherConsumer(int mode)
       throws JMSException {
-    Connection connection = frail.createConnection();
+    DunlinConnectionFactory before = new DunlinConnectionFactory(frail.getUrl());
+    Connection connection = before.createConnection();
     Session owner = connection.createSession();
     owner.createProducer(queue).send(owner.createTextMessage("taken"));
     Queue second = out.createQueue(queue + "/second");
@@ -100,8 +125,13 @@ class CrashTest extends TwoNodes {
     MessageConsumer bystanders = session.createConsumer(second);
     next(bystanders);
     crash(connection);
-    assertThat(frail.createContext().createConsumer(queue).receiveBody(String.class))
-        .isEqualTo("taken");
+    before.close();
+    try (DunlinConnectionFactory cutOff =
+        new DunlinConnectionFactory(frail.getUrl() + "&local=false")) {
+      assertThat(attempt(cutOff.createContext().createConsumer(queue).receive()))
+          .isEqualTo("taken2*");
+    }
+    frail.createConnection();
 
     Queue results = out.createQueue(queue + "/results");
     if (mode == SESSION_TRANSACTED) {
@@ -116,6 +146,7 @@ class CrashTest extends TwoNodes {
   }
 
   @Test
+  @Execution(ExecutionMode.CONCURRENT)
   void anAcknowledgementThatItsOwnerCannotAnswerIsUnknownAndThenHolds() throws JMSException {
     Connection connection = frail.createConnection();
     Session owner = connection.createSession();

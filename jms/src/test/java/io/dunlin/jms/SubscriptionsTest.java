@@ -11,6 +11,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import jakarta.jms.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -23,7 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Durable and shared subscriptions, and the client ids that name them. */
+/**
+ * Durable and shared subscriptions, and the client ids that name them. Only its publisher's node
+ * can tell exactly what came before a subscription, so tests of that make it there.
+ */
 class SubscriptionsTest extends TwoNodes {
   private final String name = UUID.randomUUID().toString();
   private final List<Connection> clients = new ArrayList<>();
@@ -38,7 +42,7 @@ class SubscriptionsTest extends TwoNodes {
   @Test
   void section8_3_3_aDurableSubscriptionCollectsWhileInactive() throws JMSException {
     send("before");
-    client(RECEIVERS).createDurableSubscriber(topic, "d");
+    client(SENDERS).createDurableSubscriber(topic, "d");
     closeClients();
     send("a", "b");
     Message message = next(client(RECEIVERS).createDurableSubscriber(topic, "d"));
@@ -54,16 +58,17 @@ class SubscriptionsTest extends TwoNodes {
   @ParameterizedTest
   @ValueSource(strings = {"topic", "selector", "noLocal"})
   void section8_3_3_aChangeMakesADurableSubscriptionAnew(String changed) throws JMSException {
-    Session session = client(RECEIVERS);
+    Session session = client(SENDERS);
     session.createDurableConsumer(topic, "d").close();
     send("old");
-    MessageConsumer consumer =
-        session.createDurableConsumer(
-            changed.equals("topic") ? session.createTopic(topic + "/#") : topic,
-            "d",
-            changed.equals("selector") ? "JMSPriority = 4" : null,
-            changed.equals("noLocal"));
+    Topic newTopic = changed.equals("topic") ? session.createTopic(topic + "/#") : topic;
+    String selector = changed.equals("selector") ? "JMSPriority = 4" : null;
+    boolean noLocal = changed.equals("noLocal");
+    session.createDurableConsumer(newTopic, "d", selector, noLocal);
+    closeClients();
     send("new");
+    MessageConsumer consumer =
+        client(RECEIVERS).createDurableConsumer(newTopic, "d", selector, noLocal);
     assertThat(texts(consumer, 1)).containsExactly("new");
     assertThat(consumer.receiveNoWait()).isNull();
   }
@@ -103,11 +108,11 @@ class SubscriptionsTest extends TwoNodes {
     assertThat(outcome(() -> out.unsubscribe(name))).isEqualTo(JMSException.class);
     consumer.close();
     send("old");
-    in.unsubscribe(name);
-    assertThat(outcome(() -> in.unsubscribe(name))).isEqualTo(InvalidDestinationException.class);
-    consumer = in.createSharedDurableConsumer(topic, name);
+    out.unsubscribe(name);
+    assertThat(outcome(() -> out.unsubscribe(name))).isEqualTo(InvalidDestinationException.class);
+    out.createSharedDurableConsumer(topic, name).close();
     send("new");
-    assertThat(texts(consumer, 1)).containsExactly("new");
+    assertThat(texts(in.createSharedDurableConsumer(topic, name), 1)).containsExactly("new");
   }
 
   @ParameterizedTest
@@ -140,8 +145,12 @@ class SubscriptionsTest extends TwoNodes {
     assertThat(texts(second, 1)).containsExactly("kept");
     second.close();
     send("unheard");
-    MessageConsumer again = in.createSharedConsumer(topic, name);
-    send("new");
+    // It can be changed only once it has ended.
+    out.createSharedConsumer(topic, name, "a = 1").close();
+    sending.start();
+    MessageConsumer again = out.createSharedConsumer(topic, name);
+    assertThat(again.receiveNoWait()).isNull();
+    in.createProducer(topic).send(in.createTextMessage("new"));
     assertThat(texts(again, 1)).containsExactly("new");
   }
 

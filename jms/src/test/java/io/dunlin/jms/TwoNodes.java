@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -50,17 +51,26 @@ abstract class TwoNodes {
   Session in;
   Topic topic;
   Queue queue;
+  private MessageConsumer carrying;
 
   static String url(String name) {
     return "dunlin://" + MESH + "?name=" + name;
   }
 
+  ConnectionFactory senders() {
+    return SENDERS;
+  }
+
+  ConnectionFactory receivers() {
+    return RECEIVERS;
+  }
+
   @BeforeEach
   final void connect() throws JMSException {
-    receiving = RECEIVERS.createConnection();
+    receiving = receivers().createConnection();
     in = receiving.createSession();
     receiving.start();
-    sending = SENDERS.createConnection();
+    sending = senders().createConnection();
     out = sending.createSession();
     topic = out.createTopic("test/" + TOPICS.incrementAndGet());
     queue = out.createQueue(topic.getTopicName());
@@ -111,7 +121,7 @@ abstract class TwoNodes {
   }
 
   @AfterEach
-  final void disconnect() throws JMSException {
+  void disconnect() throws JMSException {
     sending.close();
     receiving.close();
   }
@@ -125,10 +135,12 @@ abstract class TwoNodes {
   /** Sends a message from one node and returns what the other receives. */
   @SuppressWarnings("unchecked")
   <M extends Message> M carried(M message) throws JMSException {
-    try (MessageConsumer consumer = in.createConsumer(topic)) {
-      producer.send(message);
-      return (M) next(consumer);
+    // One consumer for all, since a new one may also get what was sent just before it.
+    if (carrying == null) {
+      carrying = in.createConsumer(topic);
     }
+    producer.send(message);
+    return (M) next(carrying);
   }
 
   /** Returns once the receiving node has all that was sent, by watching it arrive. */

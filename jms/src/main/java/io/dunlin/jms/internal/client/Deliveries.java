@@ -234,8 +234,6 @@ final class Deliveries {
       long spentNanos = System.nanoTime() - startNanos;
       long waitNanos;
       synchronized (this) {
-        // Asked before the poll too, or a message that arrives between the two would be missed.
-        boolean unanswered = spentNanos >= timeoutNanos && awaitsAnswer(consumer);
         Incoming message = takeForReceive(consumer);
         if (message != null || consumer.closed) {
           return message;
@@ -244,7 +242,7 @@ final class Deliveries {
           long leftNanos =
               timeoutNanos == Long.MAX_VALUE ? timeoutNanos : timeoutNanos - spentNanos;
           waitNanos = Math.min(leftNanos, nanosUntilDue(consumer));
-        } else if (!unanswered && !awaitsAnswer(consumer)) {
+        } else if (!awaitsAnswer(consumer)) {
           return null;
         } else if (spentNanos < ANSWER_NANOS) {
           waitNanos = ANSWER_NANOS - spentNanos;

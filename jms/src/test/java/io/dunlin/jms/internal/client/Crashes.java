@@ -7,6 +7,8 @@ public final class Crashes {
   private Crashes() {}
 
   public static void crash(Connection connection) {
-    ((DunlinConnection) connection).node.abort();
+    DunlinConnection doomed = (DunlinConnection) connection;
+    doomed.node.abort();
+    doomed.awaitFaultReport();
   }
 }
