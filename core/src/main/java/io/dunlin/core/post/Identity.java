@@ -13,6 +13,7 @@ public final class Identity {
   private long store;
   private long origin;
   private long recordId;
+  private Runnable onStored = () -> {};
 
   public Identity(Journal journal, SplittableRandom random) {
     this.journal = journal;
@@ -44,8 +45,14 @@ public final class Identity {
     boolean room = journal.reserve(bytes + RECORD_BYTES);
     if (room && recordId == 0) {
       recordId = journal.put(RecordKind.IDENTITY, encode());
+      onStored.run();
     }
     return room;
+  }
+
+  /** Sets what writes the bookkeeping that a full disk kept waiting, ahead of any new data. */
+  public void onStored(Runnable action) {
+    onStored = action;
   }
 
   /** Writes this, if that is still to do, and says whether bookkeeping may follow. */

@@ -133,6 +133,12 @@ public final class Post implements Adverts.Listener {
     return true;
   }
 
+  /** Whether the other node may soon take a session for closed, if it has not already. */
+  public boolean isFading(Session session, long nowNanos) {
+    return !session.isLocal()
+        && (!session.isOpen() || nowNanos - session.heardAt >= stretched(SILENCE / 2, nowNanos));
+  }
+
   /** Whether every letter of an open session has arrived. */
   public boolean isFlushed(long nowNanos) {
     boolean flushed = true;

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * entry becomes ready behind it. So a selector costs one pass, however long the backlog.
  */
 final class Attachment {
+  /** With more than these ready behind it, it goes back to the first. */
+  private static final int MOST_BEHIND = 8192;
+
   private static final Comparator<Entry> ORDER =
       Comparator.<Entry>comparingInt(entry -> -entry.priority).thenComparingLong(entry -> entry.id);
 
@@ -45,10 +48,14 @@ final class Attachment {
 
   void onReady(Entry entry) {
     if (entry.id < cursors[entry.priority]) {
-      if (behind.size() > 2 * shelf.count) {
-        behind.removeIf(old -> !old.is(State.READY));
-      }
       behind.add(entry);
+    }
+    if (behind.size() > MOST_BEHIND) {
+      behind.removeIf(old -> !old.is(State.READY));
+      if (behind.size() > MOST_BEHIND / 2) {
+        behind.forEach(old -> cursors[old.priority] = Math.min(cursors[old.priority], old.id));
+        behind.clear();
+      }
     }
   }
 

@@ -4,8 +4,8 @@ import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /**
  * This node's latest persistent topic messages. A subscription may be older than the news of it,
@@ -49,18 +49,22 @@ final class Backfill {
     trim(now);
   }
 
-  /** Shows the messages published in a span of time, oldest first. */
-  void replay(long fromNanos, long toNanos, BiConsumer<Body, Content> visitor) {
-    if (bodies.isEmpty() || bodies.getLast().sentNanos < fromNanos) {
-      return;
-    }
-    for (Body body : bodies) {
-      boolean inSpan = body.sentNanos >= fromNanos && body.sentNanos < toNanos;
-      Content content = inSpan ? stock.records().readMessage(body.id) : null;
-      if (content != null) {
-        visitor.accept(body, content);
+  /** The messages published from a time on, oldest first. */
+  Deque<Body> since(long nanos) {
+    Deque<Body> latest = new ArrayDeque<>();
+    for (var each = bodies.descendingIterator(); each.hasNext(); ) {
+      Body body = each.next();
+      if (body.sentNanos < nanos) {
+        break;
       }
+      latest.addFirst(body);
     }
+    return latest;
+  }
+
+  /** Above the id of each message here, and no higher than that of any to come. */
+  long nextId() {
+    return bodies.isEmpty() ? 1 : bodies.getLast().id + 1;
   }
 
   private void append(Body body) {

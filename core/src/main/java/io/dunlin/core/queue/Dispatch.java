@@ -154,7 +154,7 @@ final class Dispatch implements Stock.Listener {
     attachment.leases.add(mark);
     attachment.messages++;
     attachment.bytes += content.length();
-    needsSync |= entry.persistent;
+    needsSync |= stock.outlastsCrash(entry);
     Grant grant = new Grant(attachment.id, tally, content);
     letters.add(at -> attachment.session.send(grant, at));
   }

@@ -39,9 +39,6 @@ final class Gossip implements Party, LinkListener {
   private static final long ROUTINE_GAP = 2 * SECOND;
   private static final long SPREAD_PATIENCE = SECOND;
 
-  /** By then, whoever missed the end of a non-durable listing has let it lapse. */
-  private static final long END_NEWS = 600 * SECOND;
-
   /** A listing's id, or a track. */
   private record Row(long listing, @Nullable Track track) {}
 
@@ -83,6 +80,7 @@ final class Gossip implements Party, LinkListener {
     listings.live().forEach(listing -> note(new Row(listing.id(), null)));
     listings.listen(this::onListing);
     tracks.listen(this::onTrack);
+    tracks.onRemoved(track -> drop(new Row(0, track)));
     readers.listen(this::onTrack);
     environment.post().join(this);
     environment.links().addListener(this);
@@ -190,20 +188,14 @@ final class Gossip implements Party, LinkListener {
     }
   }
 
-  private void onListing(long id, long now) {
+  /** Spreads a listing, or its end, once more. */
+  void onListing(long id, long now) {
     Listing listing = listings.findLive(id);
     if (listing == null && listings.findEnded(id) == null) {
       drop(new Row(id, null));
     } else {
       note(new Row(id, null));
       routine.setSoon();
-    }
-    if (listing == null) {
-      for (Track track : tracks.all()) {
-        if (track.key.listing() == id) {
-          drop(new Row(0, track));
-        }
-      }
     }
   }
 
@@ -263,9 +255,7 @@ final class Gossip implements Party, LinkListener {
     Listing listing = listings.findLive(id);
     Ended ended = listings.findEnded(id);
     if (listing == null) {
-      return ended != null && (ended.durable() || now - ended.atNanos() < END_NEWS)
-          ? new Delisted(id, ended.durable())
-          : null;
+      return ended == null ? null : new Delisted(id, ended.durable());
     }
     if (!listing.isDurable()
         && !listing.maker().equals(environment.links().self())
@@ -279,11 +269,19 @@ final class Gossip implements Party, LinkListener {
   }
 
   private void onListed(Listing listing, long now) {
-    targets.list(listing, now);
+    if (listing.isDurable() || !listing.maker().equals(environment.links().self())) {
+      targets.list(listing, now);
+    } else if (listings.findLive(listing.id()) == null) {
+      // It ended here so long ago that this was forgotten, and some node never heard.
+      targets.delist(listing.id(), new Ended(false, false), now);
+    }
   }
 
   private void onDelisted(Session from, Delisted end, long now) {
-    targets.delist(end.id(), new Ended(end.durable(), false, now), now);
+    // An end that will be forgotten must not be learnt again, or it would circulate for ever.
+    if (end.durable() || listings.findLive(end.id()) != null) {
+      targets.delist(end.id(), new Ended(end.durable(), false), now);
+    }
   }
 
   private void onCheckpoint(Session from, Notice checkpoint, long now) {

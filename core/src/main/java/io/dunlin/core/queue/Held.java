@@ -15,7 +15,7 @@ final class Held implements Lease {
 
   final Taker taker;
   final Demand demand;
-  final boolean persistent;
+
   long waitingSince;
   Owner owner;
   Ref ref;
@@ -29,7 +29,7 @@ final class Held implements Lease {
     this.demand = demand;
     this.owner = owner;
     taker = demand.taker;
-    persistent = content.terms().persistent();
+
     message = content.toMessage(taker.queue, owner.name);
     ref = tally.ref();
     deliveries = tally.deliveries();

@@ -31,7 +31,7 @@ final class Listings {
    *
    * @param unheard whether it was made here, and no other node is known to have it
    */
-  record Ended(boolean durable, boolean unheard, long atNanos) {}
+  record Ended(boolean durable, boolean unheard) {}
 
   private final Environment environment;
   private final Journal journal;
@@ -39,6 +39,7 @@ final class Listings {
   private final Map<SubscriptionName, List<Listing>> byName = new LinkedHashMap<>();
   private final Map<Long, Ended> ended = new LinkedHashMap<>();
   private final Map<Long, Long> recordIds = new LinkedHashMap<>();
+  private final Map<Long, Long> firstOffered = new LinkedHashMap<>();
   private final Set<Long> unstored = new LinkedHashSet<>();
   private final Set<Long> unheard = new LinkedHashSet<>();
   private final List<Listener> listeners = new ArrayList<>();
@@ -57,12 +58,14 @@ final class Listings {
             Listing listing = Listing.read(in, sameBoot ? created : LONG_AGO);
             index(listing);
             id = listing.id();
+            firstOffered.put(id, in.varint());
           } else {
             id = in.i64();
-            bury(id, new Ended(in.u8() != 0, in.u8() != 0, LONG_AGO));
+            bury(id, new Ended(in.u8() != 0, in.u8() != 0));
           }
           recordIds.put(id, recordId);
         });
+    environment.identity().onStored(this::store);
   }
 
   void listen(Listener listener) {
@@ -87,6 +90,17 @@ final class Listings {
 
   List<Listing> named(SubscriptionName name) {
     return List.copyOf(byName.getOrDefault(name, List.of()));
+  }
+
+  /** The id of this node's first message that it has been offered; 0 until its back-fill. */
+  long firstOffered(Listing listing) {
+    return firstOffered.getOrDefault(listing.id(), 0L);
+  }
+
+  void setFirstOffered(Listing listing, long message) {
+    firstOffered.put(listing.id(), message);
+    unstored.add(listing.id());
+    store();
   }
 
   /** Says whether it was news. */
@@ -130,14 +144,14 @@ final class Listings {
   void onHeard(long id) {
     Ended how = ended.get(id);
     if (how != null && unheard.remove(id)) {
-      ended.put(id, new Ended(how.durable(), false, how.atNanos()));
+      ended.put(id, new Ended(how.durable(), false));
       unstored.add(id);
       store();
     }
   }
 
   /** Writes what is unwritten, which a full disk may have put off. */
-  void store() {
+  private void store() {
     if (!unstored.isEmpty() && environment.identity().ensureStored()) {
       unstored.forEach(this::write);
       unstored.clear();
@@ -157,6 +171,7 @@ final class Listings {
 
   private void unindex(long id) {
     Listing listing = live.remove(id);
+    firstOffered.remove(id);
     if (listing != null) {
       byName.computeIfPresent(
           listing.spec().name(),
@@ -178,6 +193,7 @@ final class Listings {
     if (listing != null) {
       Boot boot = environment.boot();
       listing.write(out.u8(1).i64(boot.id()).i64(boot.uptimeNanos() + listing.createdNanos()));
+      out.varint(firstOffered(listing));
     } else if (how != null) {
       out.u8(0).i64(id).u8(how.durable() ? 1 : 0).u8(how.unheard() ? 1 : 0);
     }

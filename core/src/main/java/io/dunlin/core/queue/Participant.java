@@ -125,7 +125,7 @@ final class Participant implements Party {
       result = Ruling.CANNOT_TELL;
     }
     Ruling answer = new Ruling(LetterType.ANSWER, settle.id(), result);
-    if (whole && marks.stream().noneMatch(mark -> mark.entry.persistent)) {
+    if (whole && marks.stream().noneMatch(mark -> stock.outlastsCrash(mark.entry))) {
       session.sendInTurn(answer, now);
     } else {
       session.sendWhenSynced(answer);

@@ -34,11 +34,11 @@ final class Parts {
     stock = new Stock(environment, tracks);
     backfill = new Backfill(environment, stock);
     targets = new Targets(environment, listings, tracks, stock, backfill);
-    new Lapses(environment, listings, targets, stock, now);
 
     interests = new Interests(environment);
     readers = new Readers(environment, interests, tracks);
     gossip = new Gossip(environment, listings, targets, tracks, readers, interests);
+    new Lapses(environment, listings, targets, stock, gossip, now);
     carrier = new Carrier(environment, stock, tracks, interests);
     new Feeds(environment, stock, tracks, readers);
 

@@ -1,12 +1,13 @@
 package io.dunlin.core.queue;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
+
 import io.dunlin.core.queue.Records.MarkRecord;
 import io.dunlin.core.queue.Records.MemberRecord;
 import io.dunlin.core.queue.Records.MessageHead;
 import io.dunlin.core.store.Journal;
 import io.dunlin.core.store.RecordKind;
 import io.dunlin.core.wire.WireReader;
-import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,11 +35,6 @@ final class Recovery {
     this.stock = stock;
     this.tracks = tracks;
     this.now = now;
-  }
-
-  /** Vouches that the marks of non-persistent messages are complete, so those can be kept. */
-  static void markCleanExit(Journal journal) {
-    journal.put(RecordKind.CLEAN_EXIT, new WireWriter().u8(0));
   }
 
   void run(Backfill backfill) {
@@ -71,7 +67,9 @@ final class Recovery {
   private void onMessage(long id, WireReader in) {
     MessageHead head = stock.records().readHead(in);
     if (head.queue().equals(Records.BODY) || head.queue().equals(Records.RECENT)) {
-      Body body = new Body(id, head.terms().sentNanos());
+      // A transaction may be committed after a message that was sent later.
+      long previous = recent.isEmpty() ? LONG_AGO : recent.get(recent.size() - 1).sentNanos;
+      Body body = new Body(id, Math.max(previous, head.terms().sentNanos()));
       bodies.add(body);
       if (head.queue().equals(Records.RECENT)) {
         recent.add(body);

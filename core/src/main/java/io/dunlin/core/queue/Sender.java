@@ -70,6 +70,9 @@ final class Sender {
     long diskBytes = 0;
     long entries = 0;
     for (Send send : batch.sends()) {
+      if (send.queue().isEmpty() && send.content().terms().persistent() && targets.isBehind(now)) {
+        return DISK_FULL;
+      }
       List<String> queues = queuesOf(send);
       for (String queue : queues) {
         adding.merge(queue, (long) send.content().length(), Long::sum);

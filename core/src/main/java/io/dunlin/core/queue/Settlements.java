@@ -139,18 +139,23 @@ final class Settlements implements Party {
                     newId(),
                     group,
                     (id, repeat, refs) -> new Settle(id, false, repeat, refs),
-                    (result, at) -> onBatchAnswered(owner, group, at),
+                    (result, at) -> onBatchAnswered(owner, group, result, at),
                     now));
   }
 
-  private void onBatchAnswered(Owner asked, List<Held> leases, long now) {
+  private void onBatchAnswered(Owner asked, List<Held> leases, int result, long now) {
+    List<Held> refused = new ArrayList<>(0);
     for (Held held : leases) {
-      if (held.owner.equals(asked)) {
-        Owners.forget(held);
-      } else {
+      if (!held.owner.equals(asked)) {
         acknowledge(held, now); // It was handed over meanwhile.
+      } else if (result == Ruling.NO) {
+        refused.add(held);
+      } else {
+        Owners.forget(held);
       }
     }
+    // A message that was pinned just then would otherwise stay leased to this node.
+    Owners.release(refused, now);
   }
 
   private void onAnswer(Session session, Ruling answer, long now) {

@@ -6,6 +6,8 @@ import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.queue.Entry.State;
 import io.dunlin.core.queue.Records.MemberRecord;
 import io.dunlin.core.store.Journal;
+import io.dunlin.core.store.RecordKind;
+import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -46,6 +48,7 @@ final class Stock {
   private long copyBytes;
   private long removed;
   private int depth;
+  private boolean exiting;
 
   Stock(Environment environment, Tracks tracks) {
     this.environment = environment;
@@ -184,6 +187,17 @@ final class Stock {
       }
     }
     return content;
+  }
+
+  /** Whether a restart would bring it back, so that its lease and its end must be synced. */
+  boolean outlastsCrash(Entry entry) {
+    return entry.persistent || exiting || (entry instanceof Member member && member.track != null);
+  }
+
+  /** Vouches that the marks of non-persistent messages are complete, so those can be kept. */
+  void markCleanExit() {
+    exiting = true;
+    journal.put(RecordKind.CLEAN_EXIT, new WireWriter().u8(0));
   }
 
   int sizeOf(Entry entry) {

@@ -185,7 +185,7 @@ final class Subscriptions implements Listings.Listener {
   }
 
   private void delist(Listing listing, long now) {
-    targets.delist(listing.id(), new Ended(listing.isDurable(), listing.isDurable(), now), now);
+    targets.delist(listing.id(), new Ended(listing.isDurable(), listing.isDurable()), now);
   }
 
   private static List<String> queuesOf(List<Listing> listings) {

@@ -73,6 +73,11 @@ final class Taker implements Receiver {
     }
     appetite.onPoll(now);
     for (Held held = next(now); held != null; held = next(now)) {
+      if (!held.owner.isLocal() && environment.post().isFading(held.demand.session, now)) {
+        again.addFirst(held);
+        pause(now); // Its owner may have leased it to another consumer by now.
+        break;
+      }
       held.state = Held.State.WITH_APPLICATION;
       held.owner.held.put(held.ref.token(), held);
       if (held.message().expired(now)) {

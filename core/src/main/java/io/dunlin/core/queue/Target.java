@@ -15,8 +15,8 @@ final class Target {
   /** In an unshared subscription, new messages go to a track of the first. */
   final List<Listing> listings = new ArrayList<>(1);
 
-  /** What was published from this time on has been offered to it. */
-  long sinceNanos = Long.MAX_VALUE;
+  /** The messages with this id or a higher one have been offered to it. */
+  long firstOffered = Long.MAX_VALUE;
 
   private final @Nullable Selector selector;
   private final long client;

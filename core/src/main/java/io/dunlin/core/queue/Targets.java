@@ -1,8 +1,13 @@
 package io.dunlin.core.queue;
 
+import static io.dunlin.core.base.Nanos.SECOND;
+
+import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.stream.PatternIndex;
 import io.dunlin.core.stream.Topics;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * This node as a publisher to stored subscriptions: it files each topic message under those due.
  */
 final class Targets {
+  private static final int MEMBER_BYTES = 256;
+
+  private record Due(Body body, Terms terms) {}
+
   private final Environment environment;
   private final Listings listings;
   private final Tracks tracks;
@@ -20,7 +29,11 @@ final class Targets {
   private final Taps taps;
   private final Map<String, Target> byQueue = new LinkedHashMap<>();
   private final PatternIndex<Target> byPattern = new PatternIndex<>();
-  private final Warner warner;
+
+  /** The listings whose back-fill waits for the disk, and the room that each needs. */
+  private final Map<Listing, Long> unfilled = new LinkedHashMap<>();
+
+  private final Timer refilling;
   private boolean published;
 
   Targets(
@@ -31,15 +44,20 @@ final class Targets {
     this.stock = stock;
     this.backfill = backfill;
     taps = new Taps(environment, stock, this);
-    warner = new Warner(environment);
+    refilling = environment.context().timer(this::refill);
   }
 
-  /** Takes up the stored listings, which have had their back-fill. */
+  /** Takes up the stored listings. */
   void recover(long now) {
     for (Listing listing : listings.live()) {
       Target target = join(listing, listing.createdNanos(), now);
-      target.sinceNanos = Math.min(target.sinceNanos, listing.createdNanos());
+      if (listings.firstOffered(listing) == 0) {
+        unfilled.put(listing, 0L);
+      } else {
+        target.firstOffered = Math.min(target.firstOffered, listings.firstOffered(listing));
+      }
     }
+    refill(now);
     List.copyOf(stock.shelves()).forEach(shelf -> discardIfEnded(shelf.name, now));
   }
 
@@ -61,6 +79,12 @@ final class Targets {
     return published;
   }
 
+  /** Whether a back-fill waits for the disk. A new message would overtake it, or push it out. */
+  boolean isBehind(long now) {
+    refill(now);
+    return !unfilled.isEmpty();
+  }
+
   void list(Listing listing, long now) {
     stock.change(
         () -> {
@@ -72,19 +96,18 @@ final class Targets {
 
   void delist(long id, Listings.Ended how, long now) {
     Listing listing = listings.findLive(id);
-    listings.end(id, how, now);
-    if (listing != null) {
-      deactivate(listing, now);
-    }
+    stock.change(
+        () -> {
+          listings.end(id, how, now);
+          if (listing != null) {
+            deactivate(listing, now);
+          }
+        });
   }
 
   /** Serves a listing, with what was published from a time on. */
   void activate(Listing listing, long sinceNanos, long now) {
-    Target target = join(listing, sinceNanos, now);
-    if (sinceNanos < target.sinceNanos) {
-      stock.change(() -> fillIn(target, sinceNanos, now));
-      target.sinceNanos = sinceNanos;
-    }
+    fillIn(join(listing, sinceNanos, now), listing, sinceNanos, now);
   }
 
   void deactivate(Listing listing, long now) {
@@ -94,6 +117,7 @@ final class Targets {
       return;
     }
     target.listings.remove(place);
+    unfilled.remove(listing);
     for (Track track : List.copyOf(tracks.of(target.queue))) {
       if (track.key.listing() == listing.id()) {
         stock.truncate(track, 0, now);
@@ -135,7 +159,7 @@ final class Targets {
   }
 
   void file(Target target, Body body, Terms terms, long now) {
-    listings.store();
+
     Track.Key key =
         new Track.Key(
             target.listings.get(0).id(), environment.identity().origin(), terms.priority());
@@ -163,19 +187,43 @@ final class Targets {
     return target;
   }
 
-  private void fillIn(Target target, long fromNanos, long now) {
-    backfill.replay(
-        fromNanos,
-        target.sinceNanos,
-        (body, content) -> {
-          if (Topics.matches(target.spec.pattern(), content.topic()) && target.selects(content)) {
-            if (environment.identity().reserve(Records.OVERHEAD_BYTES)) {
-              file(target, body, content.terms(), now);
-            } else {
-              warner.warn(
-                  target.spec.name() + " misses an earlier message, since the disk is full", now);
-            }
-          }
+  private void fillIn(Target target, Listing listing, long sinceNanos, long now) {
+    Deque<Body> recent = backfill.since(sinceNanos);
+    long first = recent.isEmpty() ? backfill.nextId() : recent.getFirst().id;
+    List<Due> due = new ArrayList<>();
+    for (Body body : recent) {
+      Content content = body.id < target.firstOffered ? stock.records().readMessage(body.id) : null;
+      if (content != null
+          && Topics.matches(target.spec.pattern(), content.topic())
+          && target.selects(content)) {
+        due.add(new Due(body, content.terms()));
+      }
+    }
+    long bytes = (long) MEMBER_BYTES * due.size();
+    if (!due.isEmpty() && !environment.identity().reserve(bytes)) {
+      unfilled.put(listing, bytes);
+      listings.setFirstOffered(listing, 0);
+      refilling.setBy(now + SECOND);
+      return;
+    }
+    unfilled.remove(listing);
+    target.firstOffered = Math.min(target.firstOffered, first);
+    stock.change(
+        () -> {
+          due.forEach(it -> file(target, it.body(), it.terms(), now));
+          listings.setFirstOffered(listing, target.firstOffered);
         });
+  }
+
+  private void refill(long now) {
+    for (Listing listing : List.copyOf(unfilled.keySet())) {
+      Target target = byQueue.get(listing.queue());
+      if (target != null && environment.identity().reserve(unfilled.getOrDefault(listing, 0L))) {
+        fillIn(target, listing, listing.createdNanos(), now);
+      }
+    }
+    if (!unfilled.isEmpty()) {
+      refilling.setBy(now + SECOND);
+    }
   }
 }

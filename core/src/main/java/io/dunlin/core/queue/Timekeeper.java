@@ -42,14 +42,7 @@ final class Timekeeper implements Stock.Listener {
 
   @Override
   public void onAdded(Shelf shelf, Entry entry, Terms terms, long now) {
-    if (terms.delayMillis() != 0 && terms.dueNanos() > now) {
-      entry.setState(State.DELAYED);
-      if (delayed.size() > 2 * stock.count()) {
-        delayed.removeIf(it -> it.entry().is(State.GONE));
-      }
-      delayed.add(new Delayed(terms.dueNanos(), shelf, entry));
-      releasing.setBy(terms.dueNanos());
-    }
+    holdBackIfEarly(shelf, entry, terms, now);
     // Another holder may know the age, so in an unshared subscription only the reader judges.
     if (mustSetAside(terms) && !Names.isExclusive(shelf.name)) {
       entry.expirySecond = IN_QUESTION;
@@ -76,7 +69,22 @@ final class Timekeeper implements Stock.Listener {
       deadLetters.move(shelf, entry, "has a time to live, and its age was lost in a reboot", now);
       return null;
     }
-    return content;
+    // A parcel that comes back does not say which of its messages were still waiting.
+    boolean wasDue = entry.mark != null && entry.mark.deliveries > 0;
+    return !wasDue && holdBackIfEarly(shelf, entry, content.terms(), now) ? null : content;
+  }
+
+  private boolean holdBackIfEarly(Shelf shelf, Entry entry, Terms terms, long now) {
+    boolean early = terms.delayMillis() != 0 && terms.dueNanos() > now;
+    if (early) {
+      entry.setState(State.DELAYED);
+      if (delayed.size() > 2 * stock.count()) {
+        delayed.removeIf(it -> it.entry().is(State.GONE));
+      }
+      delayed.add(new Delayed(terms.dueNanos(), shelf, entry));
+      releasing.setBy(terms.dueNanos());
+    }
+    return early;
   }
 
   private boolean mustSetAside(Terms terms) {
@@ -123,7 +131,11 @@ final class Timekeeper implements Stock.Listener {
     if (entry.isIdle() && entry.expirySecond == IN_QUESTION) {
       readDeliverable(shelf, entry, now);
     } else if (entry.isIdle() && entry.expirySecond <= now / SECOND) {
-      expire(shelf, entry, now);
+      if (entry instanceof Member member && member.track != null && member.track.isRagged()) {
+        entry.expirySecond = Entry.NEVER; // Its reader will find it expired, in order.
+      } else {
+        expire(shelf, entry, now);
+      }
     }
     if (entry.isIdle()) {
       shelf.nextExpirySecond = Math.min(shelf.nextExpirySecond, entry.expirySecond);

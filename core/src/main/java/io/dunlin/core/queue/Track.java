@@ -9,6 +9,8 @@ import io.dunlin.core.wire.WireWriter;
  * Any node may hold a copy. Receipts only grow, and merge by union, so they may travel by any path.
  */
 final class Track {
+  private static final int MOST_RANGES = 64;
+
   record Key(long listing, long origin, int priority) {
     static Key read(WireReader in) {
       return new Key(in.i64(), in.i64(), in.varint(Terms.PRIORITIES - 1));
@@ -46,6 +48,11 @@ final class Track {
   Track(Key key, String queue) {
     this.key = key;
     this.queue = queue;
+  }
+
+  /** Whether its receipts have so many gaps that each change to them is costly. */
+  boolean isRagged() {
+    return receipts.rangeCount() >= MOST_RANGES;
   }
 
   boolean holdsAny() {

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ final class Tracks {
   private final Set<Track> changed = new LinkedHashSet<>();
   private final List<ObjLongConsumer<Track>> listeners = new ArrayList<>();
   private final Timer storing;
+  private Consumer<Track> onRemoved = track -> {};
 
   Tracks(Environment environment, Listings listings) {
     this.environment = environment;
@@ -61,6 +63,10 @@ final class Tracks {
   /** The listener is given each track whose {@code synced} has changed, and the time. */
   void listen(ObjLongConsumer<Track> listener) {
     listeners.add(listener);
+  }
+
+  void onRemoved(Consumer<Track> listener) {
+    onRemoved = listener;
   }
 
   Collection<Track> all() {
@@ -98,6 +104,7 @@ final class Tracks {
         track.queue, (queue, rest) -> rest.remove(track) && rest.isEmpty() ? null : rest);
     changed.remove(track);
     journal.free(track.recordId);
+    onRemoved.accept(track);
   }
 
   /** Raises the frontier to at least a number, and past any receipts there. */

@@ -97,7 +97,7 @@ final class Transaction {
   }
 
   private void onSettled(int result, long now) {
-    if (result == Ruling.NO) {
+    if (result == Ruling.NO || wasHandedOver()) {
       refuseOrRetry(lapsed(unanswered.get(0).owner), now);
       return;
     }
@@ -140,6 +140,7 @@ final class Transaction {
       return;
     }
     timeout.cancel();
+    boolean outlastsCrash = pinned.stream().anyMatch(it -> means.stock().outlastsCrash(it.entry));
     leases.forEach(Owners::forget);
     means
         .sender()
@@ -151,19 +152,19 @@ final class Transaction {
                 means.verdicts().commit(id, voters, now);
               }
             },
-            !voters.isEmpty() || leases.stream().anyMatch(held -> held.persistent),
+            !voters.isEmpty() || outlastsCrash,
             this::finish,
             now);
   }
 
   private void onTimeout(long now) {
-    if (isOnePhase() && unanswered.get(0).wasSent()) {
+    if (isOnePhase() && unanswered.get(0).wasSent() && !wasHandedOver()) {
       finish(unknown("has not answered"));
       return;
     }
     String silent = unanswered.isEmpty() ? "an owner" : "'" + unanswered.get(0).owner.name + "'";
     abort(now);
-    refuse(silent + ", which holds a received message, is out of reach", now);
+    refuseOrRetry(silent + ", which holds a received message, is out of reach", now);
   }
 
   private void abort(long now) {
@@ -173,18 +174,25 @@ final class Transaction {
   }
 
   /** An owner that was leaving may have handed its messages to this node meanwhile. */
+  private boolean wasHandedOver() {
+    return !parts.equals(Owners.byOwner(leases));
+  }
+
   private void refuseOrRetry(String cause, long now) {
-    if (parts.equals(Owners.byOwner(leases))) {
-      refuse(cause, now);
-    } else {
+    if (wasHandedOver()) {
       timeout.cancel();
       new Transaction(means, sends, leases, this::finish).begin(now);
+    } else {
+      refuse(cause, now);
     }
   }
 
   private void refuse(String cause, long now) {
     // What was fetched ahead goes back too, or it would overtake these.
-    leases.stream().map(held -> held.taker).distinct().forEach(taker -> taker.pause(now));
+    for (Taker taker : leases.stream().map(held -> held.taker).distinct().toList()) {
+      taker.pause(now);
+      taker.wake();
+    }
     Owners.release(leases, now);
     finish(
         new Outcome(

@@ -139,7 +139,7 @@ final class WindUp {
   private void finish(long now) {
     parts.verdicts.dismissIdle(now, now);
     if (stock.count() > 0) {
-      Recovery.markCleanExit(environment.journal());
+      stock.markCleanExit();
     }
     LongConsumer flush =
         syncedAt ->

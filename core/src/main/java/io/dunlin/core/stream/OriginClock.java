@@ -27,7 +27,9 @@ final class OriginClock {
     return Math.max(0, readingMicros + elapsedMicros - Math.abs(elapsedMicros) / 49 - 1);
   }
 
+  /** When it showed this. Drift since the reading must not make a message older than it is. */
   long toLocalNanos(long micros) {
-    return readAt + (micros - readingMicros) * MICRO;
+    long elapsedMicros = micros - readingMicros;
+    return readAt + (elapsedMicros + Math.max(0, elapsedMicros) / 49) * MICRO;
   }
 }

@@ -2,6 +2,7 @@ package io.dunlin.sim.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What became of one message in one subscription, or in its queue and that one's dead letters. */
@@ -33,12 +34,15 @@ final class Fate {
     return handouts.stream().anyMatch(it -> it.ending == Handout.Ending.ACKNOWLEDGED);
   }
 
-  /** The part of this that one node saw. */
-  Fate on(String node) {
+  Fate part(Predicate<Handout> included) {
     Fate part = new Fate(key);
-    handouts.stream().filter(it -> it.stint.node.equals(node)).forEach(part.handouts::add);
-    attempts.stream().filter(it -> it.commit().node.equals(node)).forEach(part.attempts::add);
+    handouts.stream().filter(included).forEach(part.handouts::add);
+    attempts.stream().filter(it -> included.test(it.handout())).forEach(part.attempts::add);
     return part;
+  }
+
+  Fate whileFirstMemberLasted() {
+    return part(it -> it.atNanos <= handouts.get(0).stint.closedNanos);
   }
 
   @Override

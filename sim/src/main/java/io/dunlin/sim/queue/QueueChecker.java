@@ -100,19 +100,24 @@ public final class QueueChecker {
     return subscription == null ? Kind.QUEUE : subscription.kind();
   }
 
-  /** The fates that have one judge. Each node that reads an unshared subscription is its own. */
+  /**
+   * The fates that have one judge. Each node that reads an unshared subscription is its own. One
+   * that is not durable ends, for a publisher, with the last member that it has heard of.
+   */
   private List<Fate> arbitrated() {
     List<Fate> fates = new ArrayList<>();
     for (Fate fate : ledger.fates()) {
       Channel subscription = fate.key.subscription();
       if (subscription == null) {
         fates.add(fate);
+      } else if (subscription.kind() == Kind.SHARED) {
+        fates.add(fate.whileFirstMemberLasted());
       } else if (ledger.spans(subscription, fate.key.posting())) {
         if (subscription.kind() == Kind.DURABLE) {
           fate.handouts.stream()
               .map(it -> it.stint.node)
               .distinct()
-              .forEach(node -> fates.add(fate.on(node)));
+              .forEach(node -> fates.add(fate.part(it -> it.stint.node.equals(node))));
         } else {
           fates.add(fate);
         }
@@ -221,7 +226,7 @@ public final class QueueChecker {
         Series series =
             new Series(
                 handout.channel,
-                posting.producer(),
+                posting.producer() + " on " + posting.node(),
                 posting.priority(),
                 posting.persistent(),
                 handout.owner);

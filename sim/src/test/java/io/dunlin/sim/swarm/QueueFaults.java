@@ -57,10 +57,13 @@ final class QueueFaults {
     sometimes(() -> kill("crash", dice.pick(nodes), SimNode::crash));
     sometimes(() -> kill("power cut", dice.pick(nodes), SimNode::powerCut));
     sometimes(() -> leave(dice.pick(nodes)));
-    sometimes(() -> leave(fullest()));
+    for (int i = dice.chance(0.3) ? 6 : 1; i > 0; i--) {
+      sometimes(() -> leave(fullest()));
+    }
     sometimes(() -> strain(dice.pick(nodes)));
-    aimedAtHandOvers = dice.chance(0.3) ? 0 : dice.between(1, 4);
-    aimedAtTransactions = dice.chance(0.3) ? 0 : dice.between(1, 5);
+    sometimes(() -> strain(fullest()));
+    aimedAtHandOvers = dice.chance(0.3) ? 0 : dice.scale(1, 10);
+    aimedAtTransactions = dice.chance(0.3) ? 0 : dice.scale(1, 12);
     double aim = 0.02 + dice.upTo(0.2);
     nodes.forEach(node -> node.disk().watchSyncs(() -> onSync(node, aim)));
   }
@@ -180,7 +183,7 @@ final class QueueFaults {
   /** Waits for an exit to end, as a supervisor does, and tries again if the disk is failing. */
   private void restart(SimNode node) {
     if (!node.isUp()) {
-      node.settings().drift(dice.pick(List.of(-0.01, 0.01, dice.upTo(0.02) - 0.01)));
+
       try {
         node.start();
         down.remove(node);

@@ -21,6 +21,7 @@ import java.util.List;
  */
 final class QueueSwarm {
   private static final Duration DRAINING = Duration.ofSeconds(150);
+  private static final Duration MEETING = Duration.ofSeconds(30);
 
   /** A storm this short, and finding routes after it, keep nobody away for the retention time. */
   private static final Duration SHORT_STORM = Duration.ofSeconds(40);
@@ -64,13 +65,19 @@ final class QueueSwarm {
     terrain.calm();
     load.producers().forEach(producer -> producer.stop());
     load.workers().forEach(Worker::behave);
+    boolean membersKept = storm.compareTo(SHORT_STORM) <= 0;
     boolean drained = load.runUntilDrained(DRAINING);
+    if (drained && !load.checker().completeness(membersKept).violations().isEmpty()) {
+      // Stores are empty, too, until a publisher hears of the subscription that it owes.
+      sim.runFor(MEETING);
+      drained = load.runUntilDrained(DRAINING);
+    }
     QueueChecker checks = load.checker().safety();
     load.require(faults.allowStaleLeases() ? checks : checks.freshness());
     if (!drained) {
       throw sim.failure("not drained: " + load.unfinished());
     }
-    load.require(checks.completeness(storm.compareTo(SHORT_STORM) <= 0));
+    load.require(checks.completeness(membersKept));
     countOutcomes();
     return reach;
   }
@@ -100,7 +107,7 @@ final class QueueSwarm {
             usual.maxMessages(),
             usual.backfill(),
             false);
-    node.settings().queues(settings).drift(dice.upTo(0.02) - 0.01);
+    node.settings().queues(settings).drift(dice.pick(List.of(-0.01, 0.01, dice.upTo(0.02) - 0.01)));
     if (settings.keeper()) {
       keepers.add(node);
     }

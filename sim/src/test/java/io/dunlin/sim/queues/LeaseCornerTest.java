@@ -1,0 +1,106 @@
+package io.dunlin.sim.queues;
+
+import static io.dunlin.sim.protocol.Seeded.seconds;
+import static io.dunlin.sim.queues.App.envelope;
+import static io.dunlin.sim.queues.App.numbered;
+import static io.dunlin.sim.queues.App.persistent;
+import static io.dunlin.sim.queues.App.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dunlin.core.message.Header;
+import io.dunlin.core.queue.Lease;
+import io.dunlin.core.queue.Outcome;
+import io.dunlin.core.queue.Outcome.Status;
+import io.dunlin.core.queue.Outgoing;
+import io.dunlin.sim.queues.App.Reader;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Leases and hand-overs where two rare things meet. */
+class LeaseCornerTest {
+  @Test
+  void aConsumerThatIsCutOffDoesNotDeliverWhatAnotherHasConsumed() {
+    Pair.run(
+        (a, b, link) -> {
+          a.send("q", List.of("m"));
+          Reader cutOff = b.receive("q");
+          Lease first = cutOff.take();
+          b.run(() -> b.queues().putBack(first, b.now()));
+          link.cut();
+          assertThat(a.commit(List.of(), a.receive("q").take())).isEqualTo(Outcome.DONE);
+          cutOff.expectNothing();
+        });
+  }
+
+  @Test
+  void anAcknowledgementThatMeetsAnAbortedVoteLeavesNoMessageStuck() {
+    Pair.run(
+        App.settings(false, 1000, 0),
+        (a, b, link) -> {
+          a.send("q", List.of("m"));
+          Reader reader = b.receive("q");
+          Lease lease = reader.take();
+          List<Outgoing> half = List.of(b.to("out", persistent("x".repeat(600))));
+          List<Outcome> outcomes =
+              b.begin(done -> b.queues().commit(half, List.of(lease), done, b.now()));
+          a.sim.await("the vote", () -> !a.queues().inDoubt().isEmpty(), seconds(5));
+          link.from(b.node).cut();
+          b.begin(done -> b.queues().commit(half, List.of(), done, b.now()));
+          a.sim.await("the outcome", () -> !outcomes.isEmpty(), seconds(5));
+          assertThat(outcomes.get(0).status()).isEqualTo(Status.FULL);
+          b.run(() -> b.queues().acknowledge(lease, b.now()));
+          a.sim.runFor(seconds(30));
+          link.heal();
+          reader.work(seconds(0));
+          a.awaitEmpty();
+        });
+  }
+
+  @Test
+  void aCommitGoesOnHereOnceItsSilentOwnerHasHandedTheMessageOver() {
+    Pair.run(
+        (a, b, link) -> {
+          a.send("q", List.of("m"));
+          Lease lease = b.receive("q").take();
+          a.node.leave();
+          a.sim.await("the parcel", () -> !a.queues().inDoubt().isEmpty(), seconds(10));
+          link.from(b.node).cut();
+          assertThat(b.commit(List.of(), lease)).isEqualTo(Outcome.DONE);
+          assertThat(b.stored()).isZero();
+        });
+  }
+
+  @Test
+  void aDelayOutlastsAParcelThatIsRefused() {
+    Pair.run(
+        (a, b, link) -> {
+          App keeper = new App(a.sim, "keeper", App.settings(true, 1, 0));
+          a.sim.link(a.node, keeper.node);
+          a.send(a.to("q", delayed("m", 60_000)));
+          a.node.leave();
+
+          a.sim.await("the parcel", () -> !a.queues().inDoubt().isEmpty(), seconds(10));
+          keeper.node.pause();
+          a.sim.runFor(seconds(1));
+          a.node.restart();
+          keeper.node.resume();
+          assertThat(a.queues().inDoubt()).hasSize(1);
+          assertThat(text(b.receive("q").poll(seconds(70)))).isEqualTo("m");
+          assertThat(a.sim.now()).isGreaterThanOrEqualTo(seconds(60));
+        });
+  }
+
+  @Test
+  void aGreatManyThatFallDueAtOnceKeepTheirOrder() {
+    Pair.run(
+        (a, b, link) -> {
+          List<String> texts = numbered("m", 10_000);
+          a.send(texts.stream().map(it -> a.to("q", delayed(it, 5000))).toArray(Outgoing[]::new));
+          assertThat(a.receive("q").consume(texts.size())).isEqualTo(texts);
+        });
+  }
+
+  private static byte[] delayed(String text, long millis) {
+    return envelope(text, it -> it.persistent().header(Header.DELAY_MILLIS, millis));
+  }
+}
