@@ -40,6 +40,7 @@ final class Transaction {
   private final List<Request> unanswered = new ArrayList<>();
   private final Timer timeout;
   private List<Mark> pinned = List.of();
+  private boolean aborted;
   private boolean over;
 
   Transaction(Means means, Batch sends, List<Held> leases, Completion completion) {
@@ -106,9 +107,17 @@ final class Transaction {
   }
 
   private void askVoters(long now) {
+    if (aborted) {
+      return;
+    }
+    if (wasHandedOver()) {
+      abort(now);
+      retry(now);
+      return;
+    }
     parts.forEach(
         (owner, part) -> {
-          if (!owner.isLocal() && !over) {
+          if (!owner.isLocal()) {
             unanswered.add(
                 means
                     .settlements()
@@ -168,6 +177,7 @@ final class Transaction {
   }
 
   private void abort(long now) {
+    aborted = true;
     unanswered.forEach(means.settlements()::cancel);
     means.verdicts().abort(id, voters, now);
     Doubt.unpin(pinned, means.stock(), now);
@@ -180,11 +190,15 @@ final class Transaction {
 
   private void refuseOrRetry(String cause, long now) {
     if (wasHandedOver()) {
-      timeout.cancel();
-      new Transaction(means, sends, leases, this::finish).begin(now);
+      retry(now);
     } else {
       refuse(cause, now);
     }
+  }
+
+  private void retry(long now) {
+    timeout.cancel();
+    new Transaction(means, sends, leases, this::finish).begin(now);
   }
 
   private void refuse(String cause, long now) {

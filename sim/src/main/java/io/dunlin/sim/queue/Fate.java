@@ -2,6 +2,7 @@ package io.dunlin.sim.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,15 @@ final class Fate {
     return handouts.stream().anyMatch(it -> it.ending == Handout.Ending.ACKNOWLEDGED);
   }
 
-  Fate part(Predicate<Handout> included) {
+  List<Fate> split(Function<Handout, String> by) {
+    return handouts.stream()
+        .map(by)
+        .distinct()
+        .map(name -> part(it -> by.apply(it).equals(name)))
+        .toList();
+  }
+
+  private Fate part(Predicate<Handout> included) {
     Fate part = new Fate(key);
     handouts.stream().filter(included).forEach(part.handouts::add);
     attempts.stream().filter(it -> included.test(it.handout())).forEach(part.attempts::add);

@@ -111,13 +111,10 @@ public final class QueueChecker {
       if (subscription == null) {
         fates.add(fate);
       } else if (subscription.kind() == Kind.SHARED) {
-        fates.add(fate.whileFirstMemberLasted());
+        fate.split(it -> it.owner).forEach(part -> fates.add(part.whileFirstMemberLasted()));
       } else if (ledger.spans(subscription, fate.key.posting())) {
         if (subscription.kind() == Kind.DURABLE) {
-          fate.handouts.stream()
-              .map(it -> it.stint.node)
-              .distinct()
-              .forEach(node -> fates.add(fate.part(it -> it.stint.node.equals(node))));
+          fates.addAll(fate.split(it -> it.stint.node));
         } else {
           fates.add(fate);
         }

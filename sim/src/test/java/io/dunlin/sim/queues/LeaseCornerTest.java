@@ -1,5 +1,6 @@
 package io.dunlin.sim.queues;
 
+import static io.dunlin.sim.protocol.Seeded.ms;
 import static io.dunlin.sim.protocol.Seeded.seconds;
 import static io.dunlin.sim.queues.App.envelope;
 import static io.dunlin.sim.queues.App.numbered;
@@ -12,9 +13,14 @@ import io.dunlin.core.queue.Lease;
 import io.dunlin.core.queue.Outcome;
 import io.dunlin.core.queue.Outcome.Status;
 import io.dunlin.core.queue.Outgoing;
+import io.dunlin.sim.protocol.Seeded;
 import io.dunlin.sim.queues.App.Reader;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Leases and hand-overs where two rare things meet. */
 class LeaseCornerTest {
@@ -67,6 +73,59 @@ class LeaseCornerTest {
           link.from(b.node).cut();
           assertThat(b.commit(List.of(), lease)).isEqualTo(Outcome.DONE);
           assertThat(b.stored()).isZero();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aHandOverWhileACommitWaitsForItsDiskDoesNotDoubleIt(boolean pastItsPatience) {
+    Pair.run(
+        (a, b, link) -> {
+          a.send("q", List.of("m"));
+          Lease lease = b.receive("q").take();
+          a.sim.runFor(seconds(2));
+          b.node
+              .disk()
+              .syncTime(seconds(pastItsPatience ? 16 : 6), seconds(pastItsPatience ? 16 : 6));
+          a.node.leave();
+          a.sim.after(seconds(1), () -> b.node.disk().syncTime(ms(1), ms(1)));
+          assertThat(b.commit(List.of(b.to("out", persistent("x"))), lease))
+              .isEqualTo(Outcome.DONE);
+          assertThat(a.sim.now()).isLessThan(seconds(pastItsPatience ? 22 : 12));
+          a.sim.runFor(seconds(30));
+          assertThat(b.stored()).isOne();
+          assertThat(b.browse("out", "")).containsExactly("x");
+        });
+  }
+
+  @Test
+  void manyConsumersOfLongMessagesDoNotOverrunTheirSession() {
+    Seeded.run(
+        1,
+        (sim, load) -> {
+          sim.defaults().retentionBytes(1 << 20);
+          App a = new App(sim, "a");
+          App b = new App(sim, "b");
+          sim.link(a.node, b.node);
+          a.send("q", Collections.nCopies(20, "x".repeat(300_000)));
+          List<List<String>> done = new ArrayList<>();
+          for (int i = 0; i < 20; i++) {
+            done.add(b.receive("q").work(seconds(1)));
+          }
+          a.awaitEmpty();
+          assertThat(done.stream().mapToInt(List::size).sum()).isEqualTo(20);
+        });
+  }
+
+  @Test
+  void messagesCrossALinkThatTakesLongerThanTheRetentionTime() {
+    Pair.run(
+        (a, b, link) -> {
+          link.rate(80_000);
+          a.send("q", Collections.nCopies(3, "x".repeat(800_000)));
+          List<Reader> readers = List.of(b.receive("q"), b.receive("q"), b.receive("q"));
+          readers.forEach(reader -> reader.work(seconds(1)));
+          a.sim.await("all three", () -> a.stored() == 0, seconds(400));
         });
   }
 
