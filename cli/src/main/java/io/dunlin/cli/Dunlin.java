@@ -36,6 +36,7 @@ final class Dunlin {
     commands.put("store", new StoreCommand());
     commands.put("unsubscribe", new UnsubscribeCommand());
     commands.put("keygen", new KeygenCommand());
+    commands.put("rekey", new RekeyCommand());
     commands.put("classpath", new ClasspathCommand());
   }
 

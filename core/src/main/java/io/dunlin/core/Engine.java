@@ -110,6 +110,19 @@ public final class Engine {
     return links.self();
   }
 
+  /** From now on, seals with the first of these keys, and opens with any of them. */
+  public void replaceKeys(List<byte[]> meshKeys) {
+    if (meshKeys.isEmpty() || meshKeys.stream().anyMatch(key -> key.length != KEY_BYTES)) {
+      throw new IllegalArgumentException("a node needs a key, of 32 bytes");
+    }
+    links.replaceKeys(meshKeys);
+  }
+
+  /** Eight hexadecimal digits for each of those keys, which are safe to show. */
+  public List<String> keyMarks() {
+    return links.keyMarks();
+  }
+
   /** Starts to look for neighbours in an interface's broadcast group. */
   public void addBroadcastGroup(Endpoint group, long nowNanos) {
     links.addBroadcastGroup(group, nowNanos);

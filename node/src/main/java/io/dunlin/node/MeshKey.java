@@ -1,32 +1,31 @@
 package io.dunlin.node;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.dunlin.core.Engine;
+import io.dunlin.node.KeyRing.Role;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.Locale;
 import java.util.Set;
-import java.util.zip.CRC32;
+import java.util.UUID;
 
-/**
- * The secret that a mesh's members share. Its file is one line: {@code dunlin-key-1:}, then 32
- * bytes and their CRC-32 in hexadecimal. Letter case, spacing and lines that start with {@code #}
- * do not matter, and the checksum tells a damaged copy from another key.
- */
+/** Makes and replaces the secret that a mesh's members share. */
 public final class MeshKey {
-  private static final String PREFIX = "dunlin-key-1:";
-  private static final int MAX_FILE_BYTES = 16 << 10;
+  /** How far the replacement of a key has come. */
+  public enum Step {
+    /** Nodes accept a new key, and still use the old. */
+    ADDED,
+    /** They use the new key, and still accept the old. */
+    IN_USE,
+    /** The old key is shut out. */
+    DONE
+  }
 
   private MeshKey() {}
 
@@ -43,21 +42,49 @@ public final class MeshKey {
           Text.quote(file) + " already exists, and a key is never overwritten; choose another name",
           e);
     } catch (IOException e) {
-      throw new DunlinException(
-          "cannot write key " + Text.quote(file) + ": " + Text.reason(e) + "; choose another place",
-          e);
+      throw cannotWrite(file, e);
     }
   }
 
+  /**
+   * Takes a key file one step on in replacing its key. Running nodes read their file again when it
+   * changes. Nodes that are one step apart stay linked, so copy the file to each before the next.
+   */
+  public static Step rekey(Path file) {
+    KeyRing ring = KeyRing.read(file);
+    ring.advance();
+    try {
+      Path real = file.toRealPath();
+      Path draft = real.resolveSibling(real.getFileName() + "." + UUID.randomUUID());
+      write(draft, ring);
+      try {
+        PrivateFiles.copyAccess(real, draft);
+        Files.move(draft, real, ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw cannotWrite(file, e);
+    }
+    return ring.has(Role.OLD) ? Step.IN_USE : ring.has(Role.NEXT) ? Step.ADDED : Step.DONE;
+  }
+
   static void write(Path file) throws IOException {
-    byte[] key = new byte[Engine.KEY_BYTES];
-    new SecureRandom().nextBytes(key);
-    ByteBuffer line = US_ASCII.encode(format(key).concat("\n"));
+    write(file, KeyRing.generate());
+  }
+
+  /** The key to seal with. */
+  static byte[] read(Path file) {
+    return KeyRing.read(file).keys().get(0);
+  }
+
+  private static void write(Path file, KeyRing ring) throws IOException {
+    ByteBuffer text = US_ASCII.encode(ring.text());
     FileChannel channel =
         FileChannel.open(file, Set.of(CREATE_NEW, WRITE), PrivateFiles.mode(file, "rw-------"));
     try (channel) {
-      while (line.hasRemaining()) {
-        channel.write(line);
+      while (text.hasRemaining()) {
+        channel.write(text);
       }
       channel.force(true);
     } catch (IOException e) {
@@ -66,56 +93,13 @@ public final class MeshKey {
     }
   }
 
-  static byte[] read(Path file) {
-    StringBuilder text = new StringBuilder();
-    try (InputStream in = Files.newInputStream(file)) {
-      // Only printable ASCII can be part of a key, which disposes of marks and odd spaces.
-      boolean comment = false;
-      for (byte b : in.readNBytes(MAX_FILE_BYTES)) {
-        comment = b == '#' || (comment && b != '\n' && b != '\r');
-        if (!comment && b > ' ') {
-          text.append((char) b);
-        }
-      }
-    } catch (IOException e) {
-      throw new UsageException(
-          "cannot read key-file "
-              + Text.quote(file)
-              + ": "
-              + Text.reason(e)
-              + "; copy the mesh's key there, or make one with 'dunlin keygen'",
-          e);
-    }
-    String line = text.toString().toLowerCase(Locale.ROOT);
-    if (!line.startsWith(PREFIX)) {
-      throw new UsageException(
-          "key-file "
-              + Text.quote(file)
-              + " is not a Dunlin key, which starts with "
-              + PREFIX
-              + "; make one with 'dunlin keygen'");
-    }
-    try {
-      byte[] bytes = HexFormat.of().parseHex(line, PREFIX.length(), line.length());
-      byte[] key = Arrays.copyOf(bytes, Engine.KEY_BYTES);
-      if (format(key).equals(line)) {
-        return key;
-      }
-    } catch (IllegalArgumentException e) {
-      throw damaged(file);
-    }
-    throw damaged(file);
-  }
-
-  private static UsageException damaged(Path file) {
-    return new UsageException(
-        "key-file " + Text.quote(file) + " is damaged or cut short; copy the key again");
-  }
-
-  private static String format(byte[] key) {
-    CRC32 checksum = new CRC32();
-    checksum.update(key);
-    HexFormat hex = HexFormat.of();
-    return PREFIX.concat(hex.formatHex(key)).concat(hex.toHexDigits((int) checksum.getValue()));
+  private static DunlinException cannotWrite(Path file, IOException cause) {
+    return new DunlinException(
+        "cannot write key "
+            + Text.quote(file)
+            + ": "
+            + Text.reason(cause)
+            + "; choose another place",
+        cause);
   }
 }

@@ -69,6 +69,9 @@ public interface Node extends AutoCloseable {
   /** Totals since the start; the final ones, once the node has stopped. */
   Map<Counter, Long> counters();
 
+  /** A short fingerprint of each mesh key that it accepts; first, the one that it seals with. */
+  List<String> keyMarks();
+
   /** The links to neighbours; none, once the node has stopped. */
   List<LinkStatus> links();
 

@@ -7,6 +7,8 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 
@@ -21,6 +23,17 @@ final class PrivateFiles {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
         }
         : new FileAttribute<?>[0];
+  }
+
+  /** Gives a file the owner, group and permissions of the one that it will replace. */
+  static void copyAccess(Path from, Path to) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+    if (view != null) {
+      PosixFileAttributes access = Files.readAttributes(from, PosixFileAttributes.class);
+      view.setOwner(access.owner());
+      view.setGroup(access.group());
+      view.setPermissions(access.permissions());
+    }
   }
 
   static Path createFolder(Path folder) throws IOException {

@@ -129,6 +129,7 @@ final class RunningNode implements Node {
     FileDisk disk = resources.add(new FileDisk(store.folder(), loop::turnNow));
     engine = newEngine(config(), disk);
     id = engine.id();
+    options.keyFile().ifPresent(file -> KeyWatch.start(loop, engine, file));
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
     queues = new EngineQueues(loop, engine, disk, outboxes);
     holds = new DiscoveryHolds(loop, engine);
@@ -213,6 +214,11 @@ final class RunningNode implements Node {
       totals.put(counter, engine.counters().get(counter));
     }
     return Collections.unmodifiableMap(totals);
+  }
+
+  @Override
+  public List<String> keyMarks() {
+    return loop.call(engine::keyMarks);
   }
 
   @Override

@@ -17,6 +17,7 @@ public final class Links {
   /** With so few neighbours there is no other path for a lost broadcast to arrive by. */
   private static final int SPARSE = 3;
 
+  private final MeshKeys keys;
   private final Sealer sealer;
   private final Neighbours neighbours;
   private final Reception reception;
@@ -27,7 +28,7 @@ public final class Links {
 
   public Links(
       Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
-    MeshKeys keys = new MeshKeys(identity.meshKey(), identity.mesh());
+    keys = new MeshKeys(identity.meshKey(), identity.mesh());
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
     neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes);
     Handshakes handshakes = new Handshakes(neighbours);
@@ -43,6 +44,14 @@ public final class Links {
 
   public NodeId self() {
     return sealer.self();
+  }
+
+  public void replaceKeys(List<byte[]> meshKeys) {
+    keys.replace(meshKeys);
+  }
+
+  public List<String> keyMarks() {
+    return keys.marks();
   }
 
   /** Where the layers above register for their frames. */

@@ -5,6 +5,7 @@ import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -24,6 +25,11 @@ final class SessionCipher {
   private final Cipher cipher;
   private final ByteBuffer nonce = ByteBuffer.allocate(12);
   private final ByteBuffer recipientId = ByteBuffer.allocate(8);
+  private List<SecretKeySpec> ring = List.of();
+
+  /** Which key of the ring the session was last heard under. */
+  private int choice;
+
   private long epoch = -1;
   private @Nullable SecretKeySpec key;
 
@@ -60,6 +66,20 @@ final class SessionCipher {
   /** Opens what is left of {@code datagram} after its header, and says if it was authentic. */
   boolean open(
       long counter, @Nullable NodeId recipient, WireReader datagram, WireWriter plaintext) {
+    for (int left = keys.ring().size(); left > 0; left--) {
+      if (tryOpen(counter, recipient, datagram, plaintext)) {
+        return true;
+      }
+      if (ring.size() > 1) {
+        choice = (choice + 1) % ring.size();
+        epoch = -1;
+      }
+    }
+    return false;
+  }
+
+  private boolean tryOpen(
+      long counter, @Nullable NodeId recipient, WireReader datagram, WireWriter plaintext) {
     try {
       begin(Cipher.DECRYPT_MODE, counter, recipient, datagram.array(), datagram.position());
       plaintext.clear();
@@ -74,12 +94,18 @@ final class SessionCipher {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // Comparing the keys for each datagram would cost more.
   private void begin(
       int mode, long counter, @Nullable NodeId recipient, byte[] header, int headerBytes)
       throws GeneralSecurityException {
+    if (ring != keys.ring()) {
+      ring = keys.ring();
+      choice = 0;
+      epoch = -1;
+    }
     if (counter >>> EPOCH_SHIFT != epoch) {
       epoch = counter >>> EPOCH_SHIFT;
-      key = keys.sessionKey(sessionId, epoch);
+      key = keys.sessionKey(ring.get(choice), sessionId, epoch);
     }
     cipher.init(mode, key, new GCMParameterSpec(8 * TAG_BYTES, nonce.putLong(4, counter).array()));
     cipher.updateAAD(header, 0, headerBytes);
