@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 /** The process around a command: real streams, signals and the exit code. */
 public final class Main {
   /** How long a signal lets a command tidy up. A node's own close gives up sooner when stuck. */
-  private static final long STOP_SECONDS = 10;
+  private static final long STOP_SECONDS = 30;
 
   private final Thread commandThread = Thread.currentThread();
   private final CountDownLatch finished = new CountDownLatch(1);

@@ -57,6 +57,17 @@ class QueueCommandsTest extends CommandFixture {
   }
 
   @Test
+  void sendCanStayForAConsumer() throws Exception {
+    piping("a\n", "send", "jobs", "--name=rover", "--wait-for=1", "--timeout=200ms")
+        .exits(1)
+        .says("timed out after sending");
+    Run send = piping("b\n", "send", "jobs", "--name=rover", "--wait-for=1").ready();
+    Run receive = dunlin("receive", "jobs");
+    send.exits(0).says("consumed");
+    assertThat(receive.stop().exits(0).out()).endsWith("b\n");
+  }
+
+  @Test
   void aNodeKeepsWhatANamedSenderLeaves() throws Exception {
     dunlin("node", "--name=base").ready();
     piping("a\nb\n", "send", "jobs", "--name=rover").exits(0).says("2 handed to base");
