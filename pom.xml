@@ -24,6 +24,7 @@
     <module>jms</module>
     <module>cli</module>
     <module>bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A bad radio link between two nodes on loopback. Each node takes one end for its peer, and what it
  * sends there comes out of the other end, unless it is dropped.
  */
-final class LossyLink implements Closeable {
+public final class LossyLink implements Closeable {
   private static final String LOOPBACK = "127.0.0.1";
 
   private final End near = new End();
@@ -24,30 +24,30 @@ final class LossyLink implements Closeable {
   private final AtomicLong dropped = new AtomicLong();
   private volatile double loss;
 
-  LossyLink(double loss, SplittableRandom random) throws IOException {
+  public LossyLink(double loss, SplittableRandom random) throws IOException {
     this.loss = loss;
     start(near, far, random.split());
     start(far, near, random.split());
   }
 
-  String nearAddress() {
+  public String nearAddress() {
     return near.address();
   }
 
-  String farAddress() {
+  public String farAddress() {
     return far.address();
   }
 
   /** Ends the loss, so that goodbyes are quick. */
-  void mend() {
+  public void mend() {
     loss = 0;
   }
 
-  long offered() {
+  public long offered() {
     return offered.get();
   }
 
-  long dropped() {
+  public long dropped() {
     return dropped.get();
   }
 

@@ -1,0 +1,108 @@
+package io.dunlin.examples.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dunlin.core.queue.InDoubt;
+import io.dunlin.examples.Child;
+import io.dunlin.examples.Children;
+import io.dunlin.node.Node;
+import io.dunlin.node.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+
+/** One named node and its store, through all its lives. */
+final class Member {
+  enum Role {
+    SENDER,
+    KEEPER,
+    WORKER
+  }
+
+  static final String MESH = "kills";
+
+  final Role role;
+  private final String name;
+  private final Path dataDir;
+  private final Children children;
+  private final List<Child> lives = new ArrayList<>();
+
+  Member(Role role, String name, Path dataDir, Children children) {
+    this.role = role;
+    this.name = name;
+    this.dataDir = dataDir;
+    this.children = children;
+  }
+
+  Child life() {
+    return lives.get(lives.size() - 1);
+  }
+
+  boolean isRunning() {
+    return !lives.isEmpty() && life().isAlive();
+  }
+
+  void start(long seed) throws IOException {
+    Map<String, String> options = Map.of("name", name, "data-dir", dataDir.toString());
+    String[] arguments = {"dunlin://" + MESH, name + "." + lives.size(), "" + seed};
+    lives.add(
+        switch (role) {
+          case SENDER -> children.program(options, Sender.class, arguments);
+          case WORKER -> children.program(options, Worker.class, arguments);
+          case KEEPER -> children.dunlin(options, "node", "--mesh", MESH);
+        });
+  }
+
+  /** Returns as its node begins to close, and so to hand over. */
+  void beginToLeave() throws IOException {
+    life().awaitLine("ready");
+    if (role == Role.KEEPER) {
+      life().askToStop();
+    } else {
+      life().endInput();
+      life().awaitLine("leaving");
+    }
+  }
+
+  void awaitCleanExit() throws InterruptedException {
+    assertThat(life().awaitExit()).as("exit status%n%s", life().log()).isZero();
+  }
+
+  Stream<String> output() {
+    return lives.stream().flatMap(life -> life.output().stream());
+  }
+
+  List<InDoubt> doubts() throws IOException {
+    return inspect(node -> node.queues().inDoubt());
+  }
+
+  /** Opens a copy of the stopped node's store, so that its next life still has to recover. */
+  <T> T inspect(Function<Node, T> question) throws IOException {
+    Path copy = Files.createTempDirectory(dataDir.getParent(), "copy");
+    try (Stream<Path> files = Files.walk(dataDir.resolve(MESH).resolve(name))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path target = copy.resolve(dataDir.relativize(file));
+        Files.createDirectories(target.getParent());
+        Files.copy(file, target);
+      }
+    }
+    Node node = Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + copy).offline(name));
+    try {
+      return question.apply(node);
+    } finally {
+      node.abort();
+      FileSystemUtils.deleteRecursively(copy);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
