@@ -32,6 +32,7 @@ final class Member {
   private final Path dataDir;
   private final Children children;
   private final List<Child> lives = new ArrayList<>();
+  private boolean running;
 
   Member(Role role, String name, Path dataDir, Children children) {
     this.role = role;
@@ -44,11 +45,13 @@ final class Member {
     return lives.get(lives.size() - 1);
   }
 
+  /** Whether the test has left it running. One that dies by itself fails its next check. */
   boolean isRunning() {
-    return !lives.isEmpty() && life().isAlive();
+    return running;
   }
 
   void start(long seed) throws IOException {
+    running = true;
     Map<String, String> options = Map.of("name", name, "data-dir", dataDir.toString());
     String[] arguments = {"dunlin://" + MESH, name + "." + lives.size(), "" + seed};
     lives.add(
@@ -71,7 +74,18 @@ final class Member {
   }
 
   void awaitCleanExit() throws InterruptedException {
+    running = false;
     assertThat(life().awaitExit()).as("exit status%n%s", life().log()).isZero();
+  }
+
+  /** Returns false if it had just ended cleanly. */
+  boolean kill() throws InterruptedException {
+    running = false;
+    boolean killed = life().kill();
+    if (!killed) {
+      awaitCleanExit();
+    }
+    return killed;
   }
 
   Stream<String> output() {
@@ -85,12 +99,9 @@ final class Member {
   /** Opens a copy of the stopped node's store, so that its next life still has to recover. */
   <T> T inspect(Function<Node, T> question) throws IOException {
     Path copy = Files.createTempDirectory(dataDir.getParent(), "copy");
-    try (Stream<Path> files = Files.walk(dataDir.resolve(MESH).resolve(name))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Path target = copy.resolve(dataDir.relativize(file));
-        Files.createDirectories(target.getParent());
-        Files.copy(file, target);
-      }
+    Path store = Path.of("stores", MESH, name);
+    if (Files.exists(dataDir.resolve(store))) {
+      FileSystemUtils.copyRecursively(dataDir.resolve(store), copy.resolve(store));
     }
     Node node = Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + copy).offline(name));
     try {

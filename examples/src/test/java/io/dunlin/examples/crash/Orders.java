@@ -8,17 +8,11 @@ import java.io.InputStreamReader;
 /** What the test tells a child: any line means to finish the work, and the input's end to leave. */
 final class Orders {
   private volatile boolean finishing;
-  private volatile boolean leaving;
+  private final Thread reader;
 
   Orders() {
-    Thread reader =
-        new Thread(
-            () -> {
-              new BufferedReader(new InputStreamReader(System.in, UTF_8))
-                  .lines()
-                  .forEach(unused -> finishing = true);
-              leaving = true;
-            });
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    reader = new Thread(() -> input.lines().forEach(unused -> finishing = true));
     reader.setDaemon(true);
     reader.start();
   }
@@ -28,6 +22,10 @@ final class Orders {
   }
 
   boolean toLeave() {
-    return leaving;
+    return !reader.isAlive();
+  }
+
+  void awaitLeave() throws InterruptedException {
+    reader.join();
   }
 }

@@ -21,15 +21,15 @@ public final class Sender {
         Queue jobs = context.createQueue(History.JOBS);
         JMSProducer producer = context.createProducer();
         System.out.println("ready");
-        for (int n = 0; !orders.toLeave(); n++) {
-          if (n < MAX_JOBS) {
-            String id = args[1] + "." + n;
-            System.out.println(History.SENDING + " " + id);
-            producer.setProperty("job", id).send(jobs, History.body(id));
-            System.out.println(History.SENT + " " + id);
-          }
+        for (int n = 0; n < MAX_JOBS && !orders.toFinish() && !orders.toLeave(); n++) {
+          String id = args[1] + "." + n;
+          System.out.println(History.SENDING + " " + id);
+          producer.setProperty("job", id).send(jobs, History.body(id));
+          System.out.println(History.SENT + " " + id);
           Thread.sleep(random.nextInt(8));
         }
+        System.out.println("finished");
+        orders.awaitLeave();
       }
       System.out.println("leaving");
     }
