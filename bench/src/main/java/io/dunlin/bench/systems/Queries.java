@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.Map;
 
 /** Writes settings as the parameters of a URL. */
-final class Queries {
+public final class Queries {
   private Queries() {}
 
-  static String join(Map<String, String> settings, String separator) {
+  public static String join(Map<String, String> settings, String separator) {
     return settings.entrySet().stream()
         .map(setting -> setting.getKey() + "=" + setting.getValue())
         .collect(joining(separator));

@@ -8,31 +8,31 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** A message: its sequence number, the time it was due, then fixed bytes that do not compress. */
-final class Payload {
+public final class Payload {
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final byte[] bytes;
 
-  Payload(int length) {
+  public Payload(int length) {
     bytes = new byte[length];
     new SplittableRandom(length).nextBytes(bytes);
   }
 
   /** Returns the message, which the next call overwrites. */
-  byte[] stamp(long sequence, long dueNanos) {
+  public byte[] stamp(long sequence, long dueNanos) {
     LONG.set(bytes, 0, sequence);
     LONG.set(bytes, Long.BYTES, dueNanos);
     return bytes;
   }
 
-  boolean isIntact(byte[] data, int offset, int length) {
+  public boolean isIntact(byte[] data, int offset, int length) {
     int header = Case.MIN_MESSAGE_BYTES;
     return length == bytes.length
         && Arrays.equals(bytes, header, length, data, offset + header, offset + length);
   }
 
-  static long sequence(byte[] data, int offset) {
+  public static long sequence(byte[] data, int offset) {
     return (long) LONG.get(data, offset);
   }
 
