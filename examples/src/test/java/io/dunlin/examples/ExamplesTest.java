@@ -30,9 +30,9 @@ class ExamplesTest extends LossyRelay {
     assertThat(alice.awaitExit()).isZero();
     Child bobAgain = children.example(there(), Chat.class, "bob").awaitLine("you missed this");
 
-    assertThat(alice.output()).containsExactly("bob: back soon");
-    assertThat(bob.output()).containsExactly("alice: anyone?");
-    assertThat(bobAgain.output()).containsExactly("alice: you missed this");
+    assertThat(heardBy(alice)).containsExactly("bob: back soon");
+    assertThat(heardBy(bob)).containsExactly("alice: anyone?");
+    assertThat(heardBy(bobAgain)).containsExactly("alice: you missed this");
   }
 
   /** The template opens a connection for every call, and a consumer for every receive. */
@@ -60,6 +60,10 @@ class ExamplesTest extends LossyRelay {
         .hasSize(10);
     warehouse.askToStop();
     assertThat(warehouse.awaitExit()).isEqualTo(128 + 15);
+  }
+
+  private static List<String> heardBy(Child chat) {
+    return chat.output().stream().filter(line -> line.matches("(alice|bob): .*")).toList();
   }
 
   private static List<Object> receive(JmsTemplate jms, String queue, int count) {

@@ -10,6 +10,8 @@ import io.dunlin.examples.crash.Member.Role;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +66,7 @@ class KillTest {
         }
       }
       History history = settle(auditor);
-      report(history);
+      count("settled"); report(history);
       assertThat(history.faults()).isEmpty();
       assertThat(history.mixedTransactions()).as("transactions over two senders").isPositive();
       checkThatNothingRemains();
@@ -128,7 +130,7 @@ class KillTest {
     for (Member sender : all(Role.SENDER)) {
       sender.life().awaitLine("finished");
     }
-    long heard = 0;
+    count("finished"); long heard = 0;
     long deadlineNanos = 0;
     while (true) {
       List<String> audited = auditor.read();
@@ -176,6 +178,7 @@ class KillTest {
   }
 
   private void count(String event) {
+    System.out.println(LocalTime.now(ZoneId.systemDefault()) + " " + event);
     tally.merge(event, 1, Integer::sum);
   }
 
