@@ -67,10 +67,12 @@ public final class Child {
     process.toHandle().destroy();
   }
 
+  public boolean endsWithin(Duration limit) throws InterruptedException {
+    return process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
   public int awaitExit() throws InterruptedException {
-    assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
-        .as("ended in time%n%s", log())
-        .isTrue();
+    assertThat(endsWithin(PATIENCE)).as("ended in time%n%s", log()).isTrue();
     return process.exitValue();
   }
 

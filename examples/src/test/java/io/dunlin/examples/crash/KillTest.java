@@ -10,8 +10,7 @@ import io.dunlin.examples.crash.Member.Role;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.LocalTime;
-import java.time.ZoneId;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +34,7 @@ class KillTest {
   private static final long SEED = Long.getLong("seed", 1);
   private static final int MOST_CALM_MILLIS = 1_500;
   private static final int MOST_LEAVING_MILLIS = 400;
+  private static final Duration MOST_LINGERING = Duration.ofSeconds(3);
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -66,7 +66,7 @@ class KillTest {
         }
       }
       History history = settle(auditor);
-      count("settled"); report(history);
+      report(history);
       assertThat(history.faults()).isEmpty();
       assertThat(history.mixedTransactions()).as("transactions over two senders").isPositive();
       checkThatNothingRemains();
@@ -96,18 +96,17 @@ class KillTest {
       kill(keeper);
     }
     if (victim.isRunning()) {
-      victim.awaitCleanExit();
-      count("clean exits");
-      countDoubts(victim);
+      // With no keeper it goes on serving consumers for many seconds.
+      victim.life().endsWithin(MOST_LINGERING);
+      kill(victim);
     }
   }
 
   private void kill(Member victim) throws IOException, InterruptedException {
-    if (victim.kill()) {
-      kills++;
-      count("kills of a " + victim.role);
-      countDoubts(victim);
-    }
+    boolean killed = victim.kill();
+    kills += killed ? 1 : 0;
+    count(killed ? "kills of a " + victim.role : "clean exits");
+    countDoubts(victim);
   }
 
   /** Shows whether the strikes land where it hurts. */
@@ -130,7 +129,7 @@ class KillTest {
     for (Member sender : all(Role.SENDER)) {
       sender.life().awaitLine("finished");
     }
-    count("finished"); long heard = 0;
+    long heard = 0;
     long deadlineNanos = 0;
     while (true) {
       List<String> audited = auditor.read();
@@ -178,7 +177,6 @@ class KillTest {
   }
 
   private void count(String event) {
-    System.out.println(LocalTime.now(ZoneId.systemDefault()) + " " + event);
     tally.merge(event, 1, Integer::sum);
   }
 
