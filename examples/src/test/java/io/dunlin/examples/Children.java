@@ -41,8 +41,7 @@ public final class Children implements AutoCloseable {
 
   /** Runs the dunlin command. */
   public Child dunlin(Map<String, String> options, String... arguments) throws IOException {
-    return start(
-        options, TEST_CLASSPATH, "io.dunlin.cli.LogProvider", Main.class, arguments);
+    return start(options, TEST_CLASSPATH, "io.dunlin.cli.LogProvider", Main.class, arguments);
   }
 
   /** The node's options go in as variables, so that a program needs no code for them. */
@@ -68,9 +67,7 @@ public final class Children implements AutoCloseable {
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().removeIf(name -> name.startsWith("DUNLIN_"));
-    options.forEach(
-        (key, value) ->
-            builder.environment().put(Option.named(key).variable(), value));
+    options.forEach((key, value) -> builder.environment().put(Option.named(key).variable(), value));
     Child child = new Child(builder, folder.resolve(started.size() + "-" + options.get("name")));
     started.add(child);
     return child;

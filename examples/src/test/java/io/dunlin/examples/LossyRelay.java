@@ -81,10 +81,15 @@ public abstract class LossyRelay {
 
   private Map<String, String> options(String name, String peers) {
     return Map.of(
-        "name", name,
-        "peer", peers,
-        "listen", "127.0.0.1:0",
-        "key-file", folder.resolve("mesh.key").toString(),
-        "data-dir", folder.toString());
+        "name",
+        name,
+        "peer",
+        peers,
+        "listen",
+        "127.0.0.1:0",
+        "key-file",
+        folder.resolve("mesh.key").toString(),
+        "data-dir",
+        folder.toString());
   }
 }

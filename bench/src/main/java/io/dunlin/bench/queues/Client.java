@@ -72,7 +72,8 @@ public final class Client {
         String[] words = line.split(" ", 2);
         long beganNanos = System.nanoTime();
         long count = client.obey(Order.valueOf(words[0]), Long.parseLong(words[1]));
-        System.out.println("@" + ++position + " " + count + " " + beganNanos + " " + System.nanoTime());
+        System.out.println(
+            "@" + ++position + " " + count + " " + beganNanos + " " + System.nanoTime());
       }
     } catch (Exception e) {
       e.printStackTrace();

@@ -45,7 +45,7 @@ record Load(String name, Kind kind, int messageBytes, int threads) {
       }
     }
     throw new IllegalArgumentException(
- "no case is named '" + name + "'; name one like " + String.join(", ", STANDARD));
+        "no case is named '" + name + "'; name one like " + String.join(", ", STANDARD));
   }
 
   int batch() {

@@ -107,11 +107,15 @@ public final class QueueBench implements Callable<Integer> {
     }
     Rounds.Plan plan = new Rounds.Plan(seconds(warmUpSeconds), seconds(roundSeconds), rounds);
     for (Setup setup : setups()) {
-      run(setup.load().name(), setup, rig -> report.add(setup, Rounds.run(rig, setup.load(), plan)));
+      run(
+          setup.load().name(),
+          setup,
+          rig -> report.add(setup, Rounds.run(rig, setup.load(), plan)));
     }
     if (cases.isEmpty() || cases.contains(Backlog.NAME)) {
       List<String> flags = Stream.concat(Stream.of(Backlog.HEAP), jvmFlags.stream()).toList();
-      run(Backlog.NAME,
+      run(
+          Backlog.NAME,
           new Setup(Backlog.LOAD, Provider.named(Dunlin.NAME), Map.of(), flags),
           rig -> report.add(Backlog.measure(rig)));
     }

@@ -77,7 +77,8 @@ final class QueueReport {
             backlog.uncachedSeconds(),
             backlog.drainSeconds()));
     double slower = Math.max(backlog.cachedSeconds(), backlog.uncachedSeconds());
-    judge(slower < REOPEN_TARGET_SECONDS, Backlog.NAME, format("reopened in %.2f s", slower), "5 s");
+    judge(
+        slower < REOPEN_TARGET_SECONDS, Backlog.NAME, format("reopened in %.2f s", slower), "5 s");
   }
 
   void addFailure(String label) {
@@ -107,7 +108,13 @@ final class QueueReport {
     rows.append(
         format(
             "| %s | %s | %,.0f | %,.0f to %,.0f | %s | %s |\n",
-            load.name(), system, median(rounds, rate), spread.getMin(), spread.getMax(), cpu, lead));
+            load.name(),
+            system,
+            median(rounds, rate),
+            spread.getMin(),
+            spread.getMax(),
+            cpu,
+            lead));
   }
 
   private void judge(boolean met, String name, String result, String target) {

@@ -40,7 +40,8 @@ final class Rounds {
       trial.warmUp();
       while (rounds.size() < plan.rounds()) {
         rounds.add(
-            trial.round(disk == null ? Double.NaN : disk.syncsPerSecond(plan.round().dividedBy(2))));
+            trial.round(
+                disk == null ? Double.NaN : disk.syncsPerSecond(plan.round().dividedBy(2))));
       }
     }
     trial.finish();

@@ -39,7 +39,8 @@ public final class Chat {
         System.err.println("You are " + nickname + ". End the input to leave.");
 
         JMSProducer producer = speaking.createProducer().setProperty("sender", nickname);
-        var keyboard = new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset()));
+        var keyboard =
+            new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset()));
         for (String line = keyboard.readLine(); line != null; line = keyboard.readLine()) {
           producer.send(room, line);
         }
@@ -49,7 +50,8 @@ public final class Chat {
 
   private static void show(Message message) {
     try {
-      System.out.println(message.getStringProperty("sender") + ": " + message.getBody(String.class));
+      System.out.println(
+          message.getStringProperty("sender") + ": " + message.getBody(String.class));
     } catch (JMSException e) {
       System.err.println("Skipped a message: " + e.getMessage());
     }

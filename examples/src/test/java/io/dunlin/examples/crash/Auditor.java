@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Reads what the workers' transactions sent. It is never killed, and reads only once the
- * kills are over, so until then the workers have a backlog to keep and to hand over.
+ * Reads what the workers' transactions sent. It is never killed, and reads only once the kills are
+ * over, so until then the workers have a backlog to keep and to hand over.
  */
 final class Auditor implements AutoCloseable {
   private static final int BATCH = 1_000;
@@ -25,7 +25,8 @@ final class Auditor implements AutoCloseable {
 
   Auditor(Path dataDir) {
     factory =
-        new DunlinConnectionFactory("dunlin://" + Member.MESH + "?name=auditor&data-dir=" + dataDir);
+        new DunlinConnectionFactory(
+            "dunlin://" + Member.MESH + "?name=auditor&data-dir=" + dataDir);
     context = factory.createContext(JMSContext.CLIENT_ACKNOWLEDGE);
     context.setClientID("auditor");
     entries = context.createDurableConsumer(context.createTopic(History.LEDGER), "audit");

@@ -51,7 +51,9 @@ class KillTest {
     try (Children children = new Children(folder);
         Auditor auditor = new Auditor(dataDir)) {
       for (Role role : List.of(Role.KEEPER, Role.SENDER, Role.SENDER, Role.WORKER, Role.WORKER)) {
-        members.add(new Member(role, role.name().toLowerCase(Locale.ROOT) + members.size(), dataDir, children));
+        members.add(
+            new Member(
+                role, role.name().toLowerCase(Locale.ROOT) + members.size(), dataDir, children));
       }
       startThoseDown();
       for (Member worker : all(Role.WORKER)) {

@@ -29,7 +29,9 @@ class CamelTest extends LossyRelay {
 
       // Replies come on a temporary queue.
       List<CompletableFuture<Object>> replies =
-          IntStream.range(0, 30).mapToObj(n -> template.asyncRequestBody("jms:greet", "" + n)).toList();
+          IntStream.range(0, 30)
+              .mapToObj(n -> template.asyncRequestBody("jms:greet", "" + n))
+              .toList();
       for (int n = 0; n < replies.size(); n++) {
         assertThat(replies.get(n).get()).isEqualTo("hello " + n);
       }
