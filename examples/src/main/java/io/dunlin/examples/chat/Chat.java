@@ -20,6 +20,7 @@ import javax.naming.NamingException;
 public final class Chat {
   private Chat() {}
 
+  @SuppressWarnings("BanJNDI") // The names are constants, and the directory is a local file.
   public static void main(String[] args) throws NamingException, IOException {
     if (args.length != 1) {
       System.err.println("usage: Chat NICKNAME");
