@@ -23,6 +23,7 @@ public final class MemoryDisk implements Disk {
     return new Storage(
         this,
         new Boot(1, 0),
+        0,
         warning -> {
           throw new AssertionError(warning);
         });

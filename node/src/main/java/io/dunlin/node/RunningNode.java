@@ -136,7 +136,7 @@ final class RunningNode implements Node {
     network = resources.add(new Network(loop, engine, holds));
   }
 
-  private Engine newEngine(EngineConfig config, FileDisk disk) {
+  private Engine newEngine(EngineConfig config, FileDisk disk) throws IOException {
     SecureRandom random = new SecureRandom();
     byte[] sessionId = new byte[Engine.SESSION_ID_BYTES];
     random.nextBytes(sessionId);
@@ -146,7 +146,8 @@ final class RunningNode implements Node {
         sessionId,
         new SplittableRandom(random.nextLong()),
         UdpEndpoint::transmit,
-        new Storage(disk, Boots.current(loop.nowNanos()), text -> Log.LOG.warn("{}", text)),
+        new Storage(
+            disk, Boots.current(loop.nowNanos()), store.place(), text -> Log.LOG.warn("{}", text)),
         loop.nowNanos());
   }
 

@@ -215,6 +215,10 @@ final class Store implements Closeable {
     return name;
   }
 
+  long place() throws IOException {
+    return Places.of(folder.resolve("format"));
+  }
+
   Path folder() {
     return folder;
   }

@@ -207,7 +207,7 @@ class StoppingTest extends TestMesh {
             new byte[Engine.SESSION_ID_BYTES],
             new SplittableRandom(1),
             (to, datagram, length) -> {},
-            new Storage(new FileDisk(folder, () -> {}), new Boot(1, 0), warning -> {}),
+            new Storage(new FileDisk(folder, () -> {}), new Boot(1, 0), 0, warning -> {}),
             0);
     Publication publication = engine.publish("t", 4, 0);
     publication.append(new byte[1], 0, 1, 0, 0);

@@ -42,6 +42,7 @@ public final class SimNode implements Host {
   private final SimDisk disk;
   private final List<String> warnings = new ArrayList<>();
   private @Nullable Incarnation latest;
+  private long place;
   private long bootId;
 
   /** The time since the machine booted. It is null while the power is off. */
@@ -93,6 +94,16 @@ public final class SimNode implements Host {
   public void crash() {
     incarnation().end();
     ports.values().forEach(port -> port.power(false));
+  }
+
+  /**
+   * Replaces this stopped node's disk with an image of another's.
+   *
+   * @param undetectably whether nothing tells the two machines apart
+   */
+  public void cloneFrom(SimNode original, boolean undetectably) {
+    disk.copyFrom(original.disk);
+    place = original.place + (undetectably ? 0 : 1);
   }
 
   /** Crashes if up, and damages what the disk had not synced. The next start is a new boot. */
@@ -242,7 +253,7 @@ public final class SimNode implements Host {
       bootId++;
     }
     Boot boot = new Boot(bootId, uptime.read(simulation.nowNanos()));
-    return new Storage(disk.mount("of " + name, onProgress), boot, warnings::add);
+    return new Storage(disk.mount("of " + name, onProgress), boot, place, warnings::add);
   }
 
   SimulationFailure failure(Throwable cause) {

@@ -21,6 +21,9 @@ final class Correspondent {
   /** The number of its latest stream to this node. An older one's letters are stale. */
   int arrivingStream;
 
+  /** How often another node with its store id has taken its session's place. */
+  int displacements;
+
   long closedAt;
   @Nullable Session session;
   @Nullable Publication stream;

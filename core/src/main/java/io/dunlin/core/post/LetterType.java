@@ -4,6 +4,7 @@ package io.dunlin.core.post;
 public enum LetterType {
   GREETING(1),
   CAUGHT_UP(2),
+  TWIN(3),
   HAVE(16),
   GONE(17),
   ATTACH(18),

@@ -1,5 +1,6 @@
 package io.dunlin.core.post;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.SECOND;
 
@@ -11,6 +12,7 @@ import io.dunlin.core.post.Session.State;
 import io.dunlin.core.post.SessionLetters.CaughtUp;
 import io.dunlin.core.post.SessionLetters.Greeting;
 import io.dunlin.core.post.SessionLetters.Pulse;
+import io.dunlin.core.post.SessionLetters.Twin;
 import io.dunlin.core.store.Journal;
 import io.dunlin.core.stream.Adverts;
 import io.dunlin.core.stream.Delivery;
@@ -26,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,15 +48,17 @@ public final class Post implements Adverts.Listener {
   private static final int MAX_CORRESPONDENTS = 16_384;
   private static final int PRIORITY = 4;
 
+  /** Stands for this node's own store, whose id can change. */
+  private static final long LOCAL_STORE = 0;
+
   /** How this node introduces itself. */
-  public record Card(Identity identity, String name, boolean keeper) {}
+  public record Card(Identity identity, String name, boolean keeper, Consumer<String> warnings) {}
 
   private final Context context;
   private final Links links;
   private final Streams streams;
   private final Journal journal;
   private final Card card;
-  private final String ownKey;
   private final Sorter sorter = new Sorter();
   private final List<Party> parties = new ArrayList<>();
   private final Map<NodeId, Correspondent> correspondents = new LinkedHashMap<>();
@@ -62,6 +67,8 @@ public final class Post implements Adverts.Listener {
   private final Mailbox mailbox;
   private final Session local;
   private final Timer upkeep;
+  private String ownKey;
+  private long twinMetAt = LONG_AGO;
   private boolean stopped;
 
   public Post(
@@ -75,11 +82,12 @@ public final class Post implements Adverts.Listener {
     upkeep = context.timer(this::keepUp);
     mailbox = new Mailbox(context, streams, links.self(), this::onLetter, this::onLoss, nowNanos);
     local = new Session(links.self(), true, 0, journal, this::loopBack, nowNanos);
-    local.other = new Greeting(0, card.identity().store(), false, card.name());
+    local.other = new Greeting(0, LOCAL_STORE, false, card.name());
     local.state = State.CAUGHT_UP;
     byStore.put(local.store(), local);
     sorter.on(LetterType.GREETING, Greeting::read, (session, greeting, now) -> {});
     sorter.on(LetterType.CAUGHT_UP, CaughtUp::read, this::onCaughtUp);
+    sorter.on(LetterType.TWIN, Twin::read, (session, twin, now) -> onTwin(twin.name(), now));
     streams.router().frames().on(FrameType.PULSE, Pulse::read, this::onPulse);
     streams.adverts().listen(this);
   }
@@ -224,7 +232,7 @@ public final class Post implements Adverts.Listener {
     other.stream = streams.publish(Mailbox.addressOf(other.node), PRIORITY, now);
     Session session = new Session(other.node, false, epoch, journal, other::write, now);
     other.session = session;
-    session.send(new Greeting(epoch, local.store(), card.keeper(), card.name()), now);
+    session.send(new Greeting(epoch, card.identity().store(), card.keeper(), card.name()), now);
   }
 
   private void onLetter(Delivery delivery, long now) {
@@ -249,8 +257,10 @@ public final class Post implements Adverts.Listener {
 
   private void onGreeting(Correspondent other, Greeting greeting, long now) {
     other.arrivingEpoch = greeting.epoch();
-    if (greeting.store() == local.store()) {
-      // A copy of this store is running. Nothing that it says of the store can be relied on.
+    if (greeting.store() == card.identity().store()) {
+      onTwin(greeting.name(), now);
+    }
+    if (greeting.store() == card.identity().store() || greeting.store() == LOCAL_STORE) {
       other.arrivingEpoch = 0;
       other.epoch = Math.max(other.epoch, greeting.epoch());
       return;
@@ -272,8 +282,12 @@ public final class Post implements Adverts.Listener {
   private void establish(Session session, long now) {
     Session earlier = byStore.get(session.store());
     Correspondent restarted = earlier == null ? null : correspondents.get(earlier.node());
-    if (restarted != null) {
+    if (earlier != null && restarted != null) {
       close(restarted, now);
+      // Once is a restart, and a late letter from before it can make that twice.
+      if (++restarted.displacements > 1) {
+        session.send(new Twin(earlier.name()), now);
+      }
     }
     session.state = State.OPEN;
     byStore.put(session.store(), session);
@@ -281,6 +295,24 @@ public final class Post implements Adverts.Listener {
     // The other node may come to depend on finding this store again under the same id.
     session.sendWhenSynced(new CaughtUp(card.identity().ensureStored()));
     ask(session, now);
+  }
+
+  private void onTwin(String name, long now) {
+    if (now - twinMetAt < SILENCE) {
+      return;
+    }
+    twinMetAt = now;
+    boolean renewed = card.identity().renew();
+    String remedy =
+        renewed
+            ? "this one now goes by a new id, and both will deliver what was stored before the copy"
+            : "queues work badly until one of them is stopped, or its data-dir emptied";
+    card.warnings().accept("node '" + name + "' runs on a copy of this node's store; " + remedy);
+    if (renewed) {
+      ownKey = keyOf(card.identity().store());
+      mailbox.later(
+          at -> List.copyOf(correspondents.values()).forEach(other -> closeAndSay(other, at)));
+    }
   }
 
   private void onCaughtUp(Session session, CaughtUp letter, long now) {

@@ -43,6 +43,23 @@ final class SessionLetters {
     }
   }
 
+  /** Another running node has the receiver's store id. */
+  record Twin(String name) implements Letter {
+    static Twin read(WireReader in, long written) {
+      return new Twin(in.string());
+    }
+
+    @Override
+    public LetterType type() {
+      return LetterType.TWIN;
+    }
+
+    @Override
+    public void write(WireWriter out, long now) {
+      out.string(name);
+    }
+  }
+
   /** A sign of life. It is a routed frame, so that it never waits behind a large letter. */
   record Pulse(long epoch, int kind, long stampMicros) implements Frame {
     static final int ASK = 0;

@@ -144,6 +144,13 @@ final class Carrier implements Party, Interests.Listener {
     if (track == null) {
       return;
     }
+    if (track.key.origin() == environment.identity().origin()
+        && standing.state().frontier() > track.frontier) {
+      environment.identity().renewOrigin();
+      environment.warn(
+          "this store is a copy or an older state of one that has published more, so durable"
+              + " subscribers may miss what it has published since it started; send that again");
+    }
     RangeSet news = standing.state().receipts().copy();
     news.removeAll(track.receipts);
     RangeSet seen = standing.state().seen();

@@ -31,8 +31,10 @@ public final class QueueLayer implements Queues {
       Links links, Streams streams, StreamSettings settings, Journal journal, Storage storage) {}
 
   public QueueLayer(Context context, QueueSettings settings, Below below, long nowNanos) {
-    Identity identity = new Identity(below.journal(), context.random());
-    Post.Card card = new Post.Card(identity, below.settings().name(), settings.keeper());
+    Identity identity = new Identity(below.journal(), below.storage().place(), context.random());
+    Post.Card card =
+        new Post.Card(
+            identity, below.settings().name(), settings.keeper(), below.storage().warnings());
     Post post = new Post(context, below.links(), below.streams(), below.journal(), card, nowNanos);
     environment =
         new Environment(
@@ -57,6 +59,14 @@ public final class QueueLayer implements Queues {
             parts.settlements,
             parts.verdicts);
     census = new Census(parts);
+    if (identity.wasMoved()) {
+      environment.warn(
+          "this store has been copied or moved, and now goes by a new id"
+              + (parts.stock.count() == 0
+                  ? ""
+                  : "; if the original runs too, both will deliver its %s messages"
+                      .formatted(parts.stock.count())));
+    }
   }
 
   /** Closes the sessions, before the streams that carry them. */

@@ -101,6 +101,18 @@ public final class SimDisk {
     List.copyOf(folder.files().keySet()).forEach(this::delete);
   }
 
+  /** Replaces everything with a copy of another disk's files. No process may be running. */
+  public void copyFrom(SimDisk original) {
+    wipe();
+    for (String name : original.files().keySet()) {
+      byte[] bytes = original.read(name);
+      SimFile file = new SimFile(bytes.length);
+      file.overwrite(0, bytes);
+      folder.link(name, file);
+    }
+    folder.sync();
+  }
+
   /** Each file's length. */
   public SortedMap<String, Long> files() {
     SortedMap<String, Long> lengths = new TreeMap<>();
