@@ -10,6 +10,7 @@ import io.dunlin.core.lock.client.Coordinator;
 import io.dunlin.core.lock.token.Tokens;
 import io.dunlin.core.lock.voter.Voter;
 import io.dunlin.core.lock.walk.Walk;
+import io.dunlin.core.store.Boot;
 import io.dunlin.core.store.Journal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -38,7 +39,7 @@ public final class LockLayer implements Locks {
     this.environment = environment;
     walk = new Walk(environment);
     if (environment.settings().voters().contains(environment.name())) {
-      vote(environment.name(), environment.journal().get(), nowNanos);
+      vote(environment.name(), environment.journal().get(), null, nowNanos);
     }
   }
 
@@ -109,11 +110,11 @@ public final class LockLayer implements Locks {
   }
 
   @Override
-  public void vote(String name, Journal journal, long nowNanos) {
+  public void vote(String name, Journal journal, @Nullable Boot boot, long nowNanos) {
     if (voter != null || windUpBy != NEVER || !environment.settings().voters().contains(name)) {
       throw new IllegalStateException("this node cannot take the seat of '" + name + "'");
     }
-    voter = new Voter(environment, courier(), journal, name, nowNanos);
+    voter = new Voter(environment, courier(), journal, name, boot, nowNanos);
     if (coordinator != null) {
       coordinator.onLocalVoter(nowNanos);
     }

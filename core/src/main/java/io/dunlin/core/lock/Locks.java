@@ -1,8 +1,10 @@
 package io.dunlin.core.lock;
 
+import io.dunlin.core.store.Boot;
 import io.dunlin.core.store.Journal;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's locks. An {@code Engine.poll} must follow each call that takes a time. Listeners and
@@ -54,8 +56,10 @@ public interface Locks {
   /**
    * Takes a voter's seat, under a name and on a journal other than this node's own. A node whose
    * own name is among the voters needs no such call. It votes until it is wound up.
+   *
+   * @param boot if given, leases run on from where an earlier voter on this journal left them
    */
-  void vote(String voter, Journal journal, long nowNanos);
+  void vote(String voter, Journal journal, @Nullable Boot boot, long nowNanos);
 
   /** What keeps this node from voting, though it is meant to. Empty if all is well. */
   List<LockProblem> problems();

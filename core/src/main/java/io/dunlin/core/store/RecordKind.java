@@ -18,6 +18,7 @@ public enum RecordKind {
   VOTER(32),
   RAFT_TERM(33),
   RAFT_ENTRY(34),
+  LEASE_LEDGER(40),
   RAFT_CHUNK(35);
 
   private final int code;

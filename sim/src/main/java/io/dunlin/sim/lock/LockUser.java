@@ -154,6 +154,7 @@ public final class LockUser {
 
     @Override
     public void onLost(Claim lost, LockProblem problem, long nowNanos) {
+      lost.release(nowNanos);
       end(Outcome.LOST, problem);
     }
   }

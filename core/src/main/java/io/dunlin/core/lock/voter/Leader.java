@@ -28,6 +28,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One term of leading: puts what nodes ask into the log, tells them the outcome, and times leases.
@@ -62,6 +63,7 @@ final class Leader implements Table.Observer {
       Table table,
       Replica replica,
       Seating seating,
+      @Nullable LeaseLedger ledger,
       long now) {
     this.environment = environment;
     this.courier = courier;
@@ -71,7 +73,7 @@ final class Leader implements Table.Observer {
     this.replica = replica;
     this.now = now;
     proposer = environment.context().timer(this::propose);
-    leases = new Leases(environment, this::submit);
+    leases = new Leases(environment, ledger, this::submit);
     reseating = new Reseating(name, table, replica, seating);
     table.places().forEach(place -> leases.inherit(place, now));
     table.observe(this);

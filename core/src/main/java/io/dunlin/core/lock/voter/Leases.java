@@ -14,10 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The leader's timers for claims. Each counts from when a renewal was applied here, which is after
- * its node sent it. No deadline is ever stored or sent.
+ * its node sent it. No deadline is ever sent.
  */
 final class Leases {
   /** A waiter that went silent without warning keeps its place for this long, or four leases. */
@@ -33,21 +34,32 @@ final class Leases {
   }
 
   private final LockEnvironment environment;
+  private final @Nullable LeaseLedger ledger;
   private final Consumer<Command> log;
   private final Map<Place.Id, Watch> watches = new LinkedHashMap<>();
 
-  Leases(LockEnvironment environment, Consumer<Command> log) {
+  Leases(LockEnvironment environment, @Nullable LeaseLedger ledger, Consumer<Command> log) {
+    this.ledger = ledger;
     this.environment = environment;
     this.log = log;
   }
 
-  /** A new leader cannot know how much of a lease has run, so it allows all of it. */
+  /**
+   * With no ledger, a new leader cannot know how much of a lease has run, so it allows all of it.
+   */
   void inherit(Place place, long now) {
+    if (ledger != null) {
+      restart(place, ledger.inherit(place, now));
+      return;
+    }
     restart(
         place, environment.has(Safeguard.FULL_LEASE_AFTER_ELECTION) ? now : now - allowance(place));
   }
 
   void restart(Place place, long now) {
+    if (ledger != null) {
+      ledger.note(place, now);
+    }
     Watch watch = watches.computeIfAbsent(place.id(), unused -> new Watch(place));
     if (!place.isAway() || place.announcedMillis() > 0 || watch.heardAt == 0) {
       watch.heardAt = now;
@@ -56,6 +68,9 @@ final class Leases {
   }
 
   void forget(Place place) {
+    if (ledger != null) {
+      ledger.forget(place);
+    }
     Watch watch = watches.remove(place.id());
     if (watch != null) {
       watch.timer.cancel();
@@ -67,6 +82,9 @@ final class Leases {
   }
 
   void stop() {
+    if (ledger != null) {
+      ledger.stop();
+    }
     watches.values().forEach(watch -> watch.timer.cancel());
   }
 

@@ -14,6 +14,7 @@ import io.dunlin.core.lock.table.Table;
 import io.dunlin.core.lock.table.TableFrames;
 import io.dunlin.core.lock.table.TableFrames.Ask;
 import io.dunlin.core.lock.table.TableFrames.Decline;
+import io.dunlin.core.store.Boot;
 import io.dunlin.core.store.Journal;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.FrameType;
@@ -45,6 +46,7 @@ public final class Voter {
   private final Papers papers;
   private final Seating seating;
   private final Table table;
+  private final @Nullable LeaseLedger ledger;
   private final RoundTrip roundTrip = new RoundTrip(50 * MILLI);
   private final Queue<Parked> parked = new ArrayDeque<>();
   private final Map<List<String>, Integer> fingerprints = new LinkedHashMap<>();
@@ -55,7 +57,13 @@ public final class Voter {
   private boolean stopped;
 
   public Voter(
-      LockEnvironment environment, Courier courier, Journal journal, String name, long nowNanos) {
+      LockEnvironment environment,
+      Courier courier,
+      Journal journal,
+      String name,
+      @Nullable Boot boot,
+      long nowNanos) {
+    ledger = boot == null ? null : new LeaseLedger(environment.context(), journal, boot);
     this.environment = environment;
     this.courier = courier;
     this.journal = journal;
@@ -241,7 +249,7 @@ public final class Voter {
     @Override
     public void onLeading(long now) {
       Replica own = Objects.requireNonNull(replica);
-      leader = new Leader(environment, courier, journal, name, table, own, seating, now);
+      leader = new Leader(environment, courier, journal, name, table, own, seating, ledger, now);
       if (!environment.settings().soleVoterIsCertain()) {
         environment.adverts().add(TableFrames.LEADER_KEY, now);
       }
