@@ -11,6 +11,7 @@ import io.dunlin.jms.internal.client.FactoryUrl.Parameter;
 import io.dunlin.jms.internal.simplified.DunlinContext;
 import io.dunlin.jms.internal.simplified.Unchecked;
 import io.dunlin.node.DunlinException;
+import io.dunlin.node.Locks;
 import jakarta.jms.Connection;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.JMSContext;
@@ -160,6 +161,15 @@ public final class DunlinConnectionFactory
     }
   }
 
+  /** The mesh's locks, through this factory's node, which is started if need be. */
+  public synchronized Locks locks() {
+    try {
+      return connections().locks(settings());
+    } catch (JMSException e) {
+      throw Unchecked.of(e);
+    }
+  }
+
   /**
    * Closes this factory's connections. If no other factory shares its node, it then waits until
    * subscribers have what was sent, and stops the node.
@@ -189,6 +199,10 @@ public final class DunlinConnectionFactory
 
   private synchronized DunlinConnection connect(
       Domain domain, @Nullable String user, @Nullable String password) throws JMSException {
+    return connections().open(settings(), domain, user, password);
+  }
+
+  private synchronized ConnectionSettings settings() throws JMSException {
     if (settings == null) {
       try {
         settings = new ConnectionSettings(url);
@@ -196,7 +210,7 @@ public final class DunlinConnectionFactory
         throw Failures.of(e);
       }
     }
-    return connections().open(settings, domain, user, password);
+    return settings;
   }
 
   private synchronized void set(Parameter parameter, @Nullable String value) {

@@ -17,13 +17,24 @@ final class Boots {
   static Boot current(long nowNanos) {
     try {
       UUID id = UUID.fromString(read("/proc/sys/kernel/random/boot_id"));
-      double uptimeSeconds = Double.parseDouble(read("/proc/uptime").split(" ", 2)[0]);
       return new Boot(
-          id.getMostSignificantBits() ^ id.getLeastSignificantBits(),
-          (long) (uptimeSeconds * 1e9) - nowNanos);
+          id.getMostSignificantBits() ^ id.getLeastSignificantBits(), readUptime() - nowNanos);
     } catch (IOException | IllegalArgumentException e) {
       return new Boot(new SplittableRandom().nextLong(), 0);
     }
+  }
+
+  /** Rounded down to 10 ms, with time spent suspended. Negative where the system does not say. */
+  static long uptimeNanos() {
+    try {
+      return readUptime();
+    } catch (IOException | IllegalArgumentException e) {
+      return -1;
+    }
+  }
+
+  private static long readUptime() throws IOException {
+    return (long) (Double.parseDouble(read("/proc/uptime").split(" ", 2)[0]) * 1e9);
   }
 
   private static String read(String file) throws IOException {

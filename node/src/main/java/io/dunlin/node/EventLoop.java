@@ -23,6 +23,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongPredicate;
+import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ final class EventLoop {
     }
   }
 
-  private final long originNanos = System.nanoTime();
+  private final long startNanos = System.nanoTime();
   private final Selector selector;
 
   /** For the loop's own thread alone. */
@@ -74,6 +75,7 @@ final class EventLoop {
   private volatile boolean hasTasks;
   private volatile boolean stopping;
 
+  private volatile @Nullable LongSupplier sleptNanos;
   private volatile @Nullable Thread thread;
   private volatile @Nullable Throwable fault;
 
@@ -81,12 +83,24 @@ final class EventLoop {
     selector = Selector.open();
   }
 
+  /** The reading of {@code System.nanoTime} at which the clock began. */
+  long startNanos() {
+    return startNanos;
+  }
+
+  /** What to take from {@code System.nanoTime} to get the clock. */
   long originNanos() {
-    return originNanos;
+    LongSupplier slept = sleptNanos;
+    return slept == null ? startNanos : startNanos - slept.getAsLong();
+  }
+
+  /** From now on, the clock also counts the time for which the machine is suspended. */
+  void countSleep(LongSupplier slept) {
+    sleptNanos = slept;
   }
 
   long nowNanos() {
-    return System.nanoTime() - originNanos;
+    return System.nanoTime() - originNanos();
   }
 
   Coalescer coalescer() {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Network implements Closeable {
   private static final long ADDRESS_CHECK_MILLIS = 1_000;
 
+  /** Begins the registered id of a node that does not use this machine's own voter. */
+  private static final String OTHER_VOTERS = "voters-";
+
   private final EventLoop loop;
   private final Engine engine;
   private final DiscoveryHolds holds;
@@ -36,6 +39,7 @@ final class Network implements Closeable {
 
   private @Nullable UdpSocket listening;
   private @Nullable UdpSocket local;
+  private @Nullable Registry registry;
   private @Nullable UdpSocket forGuests;
 
   Network(EventLoop loop, Engine engine, DiscoveryHolds holds) {
@@ -96,11 +100,15 @@ final class Network implements Closeable {
         resources.add(new UdpSocket(datagrams, new HostPort("127.0.0.1", 0).resolve()));
     local = socket;
     Path folder = UserFolder.locate(options);
-    Registry registry;
+    String mark = options.locks().soleVoterIsCertain() ? "" : OTHER_VOTERS;
     try {
       registry =
           new Registry(
-              folder, options.mesh(), key, engine.id().toString(), socket.address().getPort());
+              folder,
+              options.mesh(),
+              key,
+              mark.concat(engine.id().toString()),
+              socket.address().getPort());
     } catch (IOException e) {
       throw new DunlinException(
           "cannot register in "
@@ -113,6 +121,11 @@ final class Network implements Closeable {
     LocalMesh mesh = new LocalMesh(loop, engine, holds, socket, resources.add(registry));
     mesh.scan();
     repeat("dunlin-local", mesh.millisToNextScan(), mesh::millisToNextScan, mesh::scan);
+  }
+
+  /** Whether a node that this one finds on this machine has voters of its own, or a network. */
+  boolean hasOtherVoters() {
+    return registry != null && registry.hasIdStarting(OTHER_VOTERS);
   }
 
   /** Where this node's guests reach it, whatever its options are. */

@@ -66,6 +66,9 @@ public interface Node extends AutoCloseable {
   /** Queues, persistent topics and stored subscriptions. */
   Queues queues();
 
+  /** Locks, semaphores and group locks. */
+  Locks locks();
+
   /** Totals since the start; the final ones, once the node has stopped. */
   Map<Counter, Long> counters();
 

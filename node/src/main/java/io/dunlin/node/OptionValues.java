@@ -93,6 +93,7 @@ final class OptionValues {
   }
 
   private static String name(String text) {
+    require(!text.equals(LocalVoter.NAME), text, "is reserved; give another name");
     require(
         text.getBytes(UTF_8).length <= EngineConfig.MAX_NAME_BYTES,
         text,

@@ -1,6 +1,7 @@
 package io.dunlin.node;
 
 import io.dunlin.core.EngineConfig;
+import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
 import io.dunlin.core.route.Routing;
 import java.nio.file.Path;
@@ -110,6 +111,20 @@ public final class Options {
         Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_MESSAGE,
         one(Option.BACKFILL, Duration.class).orElse(defaults.backfill()),
         one(Option.TRUST_AGE, Boolean.class).orElse(defaults.trustAgeAfterReboot()));
+  }
+
+  /** The options for locks. With no voters and no network, this machine finds its own voter. */
+  public LockSettings locks() {
+    List<String> voters = all(Option.VOTERS, String.class);
+    LockSettings settings =
+        LockSettings.NONE
+            .withRoster(all(Option.ROSTER, String.class))
+            .withQuorumTimeout(
+                one(Option.QUORUM_TIMEOUT, Duration.class)
+                    .orElse(LockSettings.DEFAULT_QUORUM_TIMEOUT));
+    return voters.isEmpty() && localOnly() && local()
+        ? settings.withSoleVoter(LocalVoter.NAME)
+        : settings.withVoters(voters);
   }
 
   /** Whether neighbours are found through this machine's own registry alone, with no network. */
@@ -318,6 +333,22 @@ public final class Options {
       return set(Option.TRUST_AGE, Boolean.toString(trust));
     }
 
+    /** Adds to the voters. */
+    public Builder voters(String... names) {
+      List.of(names).forEach(name -> set(Option.VOTERS, name));
+      return this;
+    }
+
+    /** Adds to the roster. */
+    public Builder roster(String... names) {
+      List.of(names).forEach(name -> set(Option.ROSTER, name));
+      return this;
+    }
+
+    public Builder quorumTimeout(Duration timeout) {
+      return set(Option.QUORUM_TIMEOUT, timeout.toMillis() + "ms");
+    }
+
     public Builder local(boolean local) {
       return set(Option.LOCAL, Boolean.toString(local));
     }
@@ -344,6 +375,9 @@ public final class Options {
       values.remove(Option.CONFIG);
       Options options = new Options(values, OptionSources.stateHome(environment));
       options.requireKeyOffThisMachine();
+      if (values.containsKey(Option.VOTERS)) {
+        Refusals.translate(options::locks);
+      }
       return options;
     }
   }

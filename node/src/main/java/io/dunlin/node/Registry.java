@@ -68,6 +68,18 @@ final class Registry implements Closeable {
     return ports;
   }
 
+  /** Whether a live node on this 127.0.0.1 holds our key, and has an id that starts so. */
+  boolean hasIdStarting(String start) {
+    String prefix = String.join("", scope, keyMark, start);
+    String[] names = folder.toFile().list();
+    for (String name : names == null ? new String[0] : names) {
+      if (name.startsWith(prefix) && isLive(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static String markOf(byte[] key) {
     try {
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key), 0, 4) + ".";

@@ -4,7 +4,6 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
-import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.store.Storage;
 import io.dunlin.core.store.StoreException;
 import io.dunlin.core.wire.NodeId;
@@ -42,6 +41,7 @@ final class RunningNode implements Node {
   private final Network network;
   private final Outboxes outboxes;
   private final EngineQueues queues;
+  private final EngineLocks locks;
   private final Thread exitHook = new Thread(this::closeAtExit, "dunlin-exit");
 
   /** Completes once everything has been given back. */
@@ -134,6 +134,7 @@ final class RunningNode implements Node {
     queues = new EngineQueues(loop, engine, disk, outboxes);
     holds = new DiscoveryHolds(loop, engine);
     network = resources.add(new Network(loop, engine, holds));
+    locks = new EngineLocks(loop, engine, options, store.name(), network::hasOtherVoters);
   }
 
   private Engine newEngine(EngineConfig config, FileDisk disk) throws IOException {
@@ -162,7 +163,7 @@ final class RunningNode implements Node {
         options.latestOnly(),
         UdpSocket.grantedReceiveBytes(),
         options.queues(),
-        LockSettings.NONE);
+        options.locks());
   }
 
   @Override
@@ -197,6 +198,11 @@ final class RunningNode implements Node {
   @Override
   public Queues queues() {
     return queues;
+  }
+
+  @Override
+  public Locks locks() {
+    return locks;
   }
 
   @Override
@@ -274,6 +280,7 @@ final class RunningNode implements Node {
 
   /** Lets threads that hold messages acknowledge them, or each would be delivered again. */
   private void closeAtExit() {
+    locks.onJvmExit();
     try {
       loop.callIfRunning(queues::shutReceivers);
       loop.await(now -> queues.leases().areSettled(), SETTLING_AT_EXIT);
@@ -304,7 +311,8 @@ final class RunningNode implements Node {
     List<Outbox> streams = List.copyOf(outboxes.shut());
     Guests lodgers = guests;
     Exit exit =
-        new Exit(loop)
+        locks
+            .depart(new Exit(loop))
             .thenAtMost(ANSWERS_NANOS, queues::shut, now -> queues.isAnswered())
             .then(() -> new Departure(loop, streams)::isReady)
             .then(queues::windUp, now -> engine.queues().isWoundUp());
@@ -346,6 +354,7 @@ final class RunningNode implements Node {
       outboxes.shut();
       subscribers.forEach(InboxSubscriber::shut);
       queues.onStop();
+      locks.onStop();
       if (fault != null) {
         Log.LOG.error("node {} stopped on a fault", name(), fault);
       } else if (engine.hasLeft()) {

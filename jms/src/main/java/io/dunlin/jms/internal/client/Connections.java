@@ -1,6 +1,7 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.jms.internal.Failures;
+import io.dunlin.node.Locks;
 import jakarta.jms.JMSException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,16 @@ public final class Connections {
     DunlinConnection connection = new DunlinConnection(shared, settings, domain, open::remove);
     open.add(connection);
     return connection;
+  }
+
+  public synchronized Locks locks(ConnectionSettings settings) throws JMSException {
+    if (closed) {
+      throw Failures.closed("factory");
+    }
+    if (shared == null) {
+      shared = SharedNode.acquire(settings.options);
+    }
+    return shared.running().node().locks();
   }
 
   public synchronized boolean hasNode() {
