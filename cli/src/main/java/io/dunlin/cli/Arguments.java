@@ -28,6 +28,16 @@ final class Arguments {
         .build();
   }
 
+  /** Any number of them, which include the words after {@code --}. */
+  static PositionalParamSpec parameters(String label, String description) {
+    return PositionalParamSpec.builder()
+        .index("0..*")
+        .paramLabel(label)
+        .type(String[].class)
+        .description(description)
+        .build();
+  }
+
   static OptionSpec option(String name, String label, String description) {
     return OptionSpec.builder(name)
         .paramLabel(label)
@@ -42,6 +52,18 @@ final class Arguments {
 
   String parameter() {
     return parsed.matchedPositionalValue(0, "");
+  }
+
+  /** The words after {@code --}, as they were given. */
+  List<String> afterDashes() {
+    List<String> words = parsed.originalArgs();
+    int dashes = words.indexOf("--");
+    return dashes < 0 ? List.of() : words.subList(dashes + 1, words.size());
+  }
+
+  List<String> parametersBeforeDashes() {
+    List<String> words = List.of(parsed.matchedPositionalValue(0, new String[0]));
+    return words.subList(0, Math.max(0, words.size() - afterDashes().size()));
   }
 
   boolean has(String name) {

@@ -32,9 +32,13 @@ final class Dunlin {
     commands.put("sub", new SubCommand());
     commands.put("send", new SendCommand());
     commands.put("receive", new ReceiveCommand());
+    commands.put("lock", new LockCommand());
     commands.put("node", new NodeCommand());
     commands.put("store", new StoreCommand());
     commands.put("unsubscribe", new UnsubscribeCommand());
+    commands.put("locks", new LocksCommand());
+    commands.put("unlock", new UnlockCommand());
+    commands.put("voters", new VotersCommand());
     commands.put("keygen", new KeygenCommand());
     commands.put("rekey", new RekeyCommand());
     commands.put("classpath", new ClasspathCommand());

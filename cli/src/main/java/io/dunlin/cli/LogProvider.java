@@ -76,8 +76,9 @@ public final class LogProvider implements SLF4JServiceProvider {
       return true;
     }
 
-    private static boolean shows(Level level) {
-      return level.toInt() >= threshold.toInt();
+    /** Raft's library reports each routine election. What users must know, the node says itself. */
+    private boolean shows(Level level) {
+      return level.toInt() >= threshold.toInt() && !name.startsWith("io.microraft");
     }
 
     @Override

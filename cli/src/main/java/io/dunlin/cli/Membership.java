@@ -39,8 +39,11 @@ final class Membership implements AutoCloseable {
 
   /** Joins for one job. It carries nothing for others, since it would leave with it. */
   static Membership brief(Arguments arguments, Streams streams) {
-    return new Membership(
-        options(arguments, streams).setDefault(Option.CARRY_SIZE, "0"), arguments, streams);
+    return brief(options(arguments, streams), arguments, streams);
+  }
+
+  static Membership brief(Options.Builder options, Arguments arguments, Streams streams) {
+    return new Membership(options.setDefault(Option.CARRY_SIZE, "0"), arguments, streams);
   }
 
   /** Joins to stay, as a keeper. */

@@ -27,6 +27,7 @@ public final class Rehearsal {
     sub.join();
     Dunlin.run(streams, "send", "q", "--file=-", "--timeout=5s");
     Dunlin.run(streams, "receive", "q", "--count=1", "--timeout=5s");
+    Dunlin.run(streams, "lock", "l", "--timeout=5s", "--", "true");
     Main.main(new String[] {"--version"});
   }
 }

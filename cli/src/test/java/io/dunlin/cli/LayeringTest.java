@@ -16,6 +16,13 @@ import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.lock.Fence;
+import io.dunlin.core.lock.ForcedRelease;
+import io.dunlin.core.lock.LockProblem;
+import io.dunlin.core.lock.LockReport;
+import io.dunlin.core.lock.LockRequest;
+import io.dunlin.core.lock.LockSpec;
+import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.queue.InDoubt;
 import io.dunlin.core.queue.Outcome;
@@ -47,6 +54,13 @@ class LayeringTest {
                   SubscriptionName.class,
                   SubscriptionSpec.class,
                   Counter.class,
+                  Fence.class,
+                  ForcedRelease.class,
+                  LockProblem.class,
+                  LockReport.class,
+                  LockRequest.class,
+                  LockSpec.class,
+                  Protocol.class,
                   Endpoint.class,
                   Gap.class,
                   LinkStatus.class,
