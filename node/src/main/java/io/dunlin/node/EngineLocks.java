@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -37,7 +38,6 @@ final class EngineLocks implements Locks {
   private final Engine engine;
   private final Options options;
   private final LockUpkeep upkeep;
-  private final ThreadLock.Holds holds = new ThreadLock.Holds();
   private volatile boolean jvmExiting;
 
   // For the loop.
@@ -146,10 +146,6 @@ final class EngineLocks implements Locks {
     }
   }
 
-  ThreadLock.Holds holds() {
-    return holds;
-  }
-
   EventLoop loop() {
     return loop;
   }
@@ -186,7 +182,7 @@ final class EngineLocks implements Locks {
     try {
       return answer.result.get();
     } catch (ExecutionException e) {
-      throw (LockException) e.getCause().fillInStackTrace();
+      throw (LockException) Objects.requireNonNull(e.getCause()).fillInStackTrace();
     }
   }
 

@@ -116,7 +116,7 @@ public final class MeshLock {
   }
 
   public LeaseLock asLock() {
-    return new ThreadLock(this, locks.holds());
+    return new ThreadLock(this, locks);
   }
 
   List<LockSpec> specs() {

@@ -13,33 +13,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Ties leases to the threads that take them. */
 final class ThreadLock implements LeaseLock {
-  /** What each thread holds through one node. */
-  static final class Holds extends ThreadLocal<List<Hold>> {
-    @Override
-    protected List<Hold> initialValue() {
-      return new ArrayList<>();
-    }
-  }
+  private static final ThreadLocal<List<Hold>> HOLDS = ThreadLocal.withInitial(ArrayList::new);
 
   record Pair(Lock readLock, Lock writeLock) implements ReadWriteLock {}
 
-  static final class Hold {
+  private static final class Hold {
+    private final Locks node;
     private final List<LockSpec> specs;
     private final Lease lease;
     private long depth = 1;
 
-    private Hold(List<LockSpec> specs, Lease lease) {
+    private Hold(Locks node, List<LockSpec> specs, Lease lease) {
+      this.node = node;
       this.specs = specs;
       this.lease = lease;
     }
   }
 
   private final MeshLock lock;
-  private final Holds holds;
+  private final Locks node;
 
-  ThreadLock(MeshLock lock, Holds holds) {
+  ThreadLock(MeshLock lock, Locks node) {
     this.lock = lock;
-    this.holds = holds;
+    this.node = node;
   }
 
   @Override
@@ -67,7 +63,7 @@ final class ThreadLock implements LeaseLock {
     Hold hold = requireHold();
     Optional<LockException> loss = hold.lease.loss();
     if (--hold.depth == 0) {
-      holds.get().remove(hold);
+      HOLDS.get().remove(hold);
       hold.lease.close();
     }
     throwIfPresent(loss);
@@ -121,13 +117,13 @@ final class ThreadLock implements LeaseLock {
     }
     Lease lease = lock.tryAcquire(timeout);
     if (lease != null) {
-      holds.get().add(new Hold(lock.specs(), lease));
+      HOLDS.get().add(new Hold(node, lock.specs(), lease));
     }
     return lease != null;
   }
 
   private void requireNoDeadlock() {
-    for (Hold hold : holds.get()) {
+    for (Hold hold : HOLDS.get()) {
       for (LockSpec held : hold.specs) {
         if (lock.specs().stream().anyMatch(spec -> spec.name().equals(held.name()))) {
           throw new UsageException(
@@ -140,8 +136,8 @@ final class ThreadLock implements LeaseLock {
   }
 
   private @Nullable Hold find() {
-    for (Hold hold : holds.get()) {
-      if (hold.specs.equals(lock.specs())) {
+    for (Hold hold : HOLDS.get()) {
+      if (hold.node.equals(node) && hold.specs.equals(lock.specs())) {
         return hold;
       }
     }

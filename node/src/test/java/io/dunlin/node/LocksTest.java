@@ -122,6 +122,7 @@ class LocksTest extends TestMesh {
   }
 
   @Test
+  @SuppressWarnings("LockNotBeforeTry") // The node is stopped after each test.
   void theLockViewIsReentrantAndBelongsToItsThread() throws Exception {
     Locks locks = start().locks();
     ReadWriteLock map = locks.readWriteLock("map");
