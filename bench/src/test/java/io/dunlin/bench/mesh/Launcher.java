@@ -41,9 +41,15 @@ final class Launcher {
 
   /** Starts a command as the node named after its host. The words are split at spaces. */
   Program start(Host host, String words) {
+    return start(host, host.name(), words, List.of());
+  }
+
+  /** Likewise under another name, with arguments that go last and are not split. */
+  Program start(Host host, String name, String words, List<String> last) {
     List<String> arguments = new ArrayList<>(List.of(words.split(" ", -1)));
-    arguments.addAll(List.of("--name", host.name(), "--key-file", key.toString()));
+    arguments.addAll(List.of("--name", name, "--key-file", key.toString()));
     arguments.addAll(List.of("--data-dir", folder.resolve(host.name()).toString()));
+    arguments.addAll(last);
     return plain(host, folder, arguments);
   }
 
