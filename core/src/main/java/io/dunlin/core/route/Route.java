@@ -46,6 +46,7 @@ final class Route {
   private long heardAt;
   private @Nullable Link parent;
   private boolean joined;
+ private long mayAskAt;
   private long solicitGap = FIRST_SOLICIT_GAP;
 
   Route(Router router, Context context, Links links, Query first) {
@@ -63,6 +64,23 @@ final class Route {
 
   @Nullable Link parent() {
     return parent;
+  }
+
+  /**
+   * Where a routed frame goes: to the parent, or round it if it has fallen silent. With no good way
+   * on, the neighbours are asked for one.
+   */
+  @Nullable Link nextHop(@Nullable Link cameFrom, long now) {
+    Link usual = parent == null || parent.equals(cameFrom) ? null : parent;
+    if (hasLeft() || (usual != null && !usual.isHelloOverdue(now))) {
+      return usual;
+    }
+    Link other = upstreams.detour(cameFrom, now);
+    if (other == null && !joined && now >= mayAskAt) {
+      mayAskAt = now + (links.isScarce(now) ? 2 * SCARCE_SOLICIT_GAP : SECOND);
+      askNeighbours(now);
+    }
+    return other == null ? usual : other;
   }
 
   boolean hasLeft() {
@@ -208,8 +226,12 @@ final class Route {
     }
   }
 
-  private void solicit(long now) {
+  private void askNeighbours(long now) {
     links.announce(new Solicit(origin, upstreams.round(), upstreams.cost()), links.up(), now);
+  }
+
+  private void solicit(long now) {
+    askNeighbours(now);
     solicitTimer.set(now + solicitGap);
     solicitGap *= 2;
   }

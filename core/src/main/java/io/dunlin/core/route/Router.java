@@ -42,7 +42,7 @@ public final class Router implements LinkListener {
     this.listener = listener;
     this.beacon = new Beacon(context, links, routes::size);
     this.groups = new ForwardingGroups(context, listener);
-    this.unicast = new Unicast(context, links.self(), this::parent);
+    this.unicast = new Unicast(context, links.self(), routes::get);
     links.addListener(this);
     Dispatcher<Link> frames = links.frames();
     frames.on(FrameType.QUERY, Query::read, this::onQuery);
@@ -113,6 +113,7 @@ public final class Router implements LinkListener {
   public void onLinkDown(Link link, long nowNanos) {
     List.copyOf(routes.values()).forEach(route -> route.drop(link, nowNanos));
     groups.onLinkDown(link, nowNanos);
+ unicast.onLinkDown(link, nowNanos);
   }
 
   @Override
@@ -129,6 +130,7 @@ public final class Router implements LinkListener {
   }
 
   void onParentChanged(NodeId origin, long now) {
+ if (parent(origin) != null) { unicast.onNewParent(origin, now); }
     listener.onParentChanged(origin, now);
   }
 

@@ -33,17 +33,18 @@ final class Unicast {
 
   private final Context context;
   private final NodeId self;
-  private final Function<NodeId, @Nullable Link> parents;
+  private final Function<NodeId, @Nullable Route> routes;
+ private final Salvage salvage = new Salvage();
   private final Dispatcher<NodeId> frames = new Dispatcher<>();
   private final Map<NodeId, Trail> trails = new LinkedHashMap<>();
   private final Map<NodeId, Batch> batches = new LinkedHashMap<>();
   private final Timer flushTimer;
   private final Timer ageing;
 
-  Unicast(Context context, NodeId self, Function<NodeId, @Nullable Link> parents) {
+  Unicast(Context context, NodeId self, Function<NodeId, @Nullable Route> routes) {
     this.context = context;
     this.self = self;
-    this.parents = parents;
+    this.routes = routes;
     this.flushTimer = context.timer(this::flush);
     this.ageing = context.timer(this::age);
   }
@@ -77,6 +78,14 @@ final class Unicast {
     }
   }
 
+  void onLinkDown(Link link, long now) {
+    salvage.lostOn(link, now).forEach(routed -> forward(routed, null, now));
+  }
+
+  void onNewParent(NodeId origin, long now) {
+    salvage.strandedFor(origin, now).forEach(routed -> forward(routed, null, now));
+  }
+
   private void age(long now) {
     trails.values().removeIf(trail -> now - trail.laidAt() >= TRAIL_LIFETIME);
     if (!trails.isEmpty()) {
@@ -108,14 +117,18 @@ final class Unicast {
   }
 
   private void forward(Routed routed, @Nullable Link cameFrom, long now) {
-    Link next = parents.apply(routed.to());
-    if (next == null || next.equals(cameFrom)) {
-      Trail trail = trails.get(routed.to());
+    Route route = routes.apply(routed.to());
+ Link next = route == null ? null : route.nextHop(cameFrom, now);
+    if (next == null) { Trail trail = trails.get(routed.to());
       next = trail == null ? null : trail.link();
     }
     if (next == null || !next.isUp() || next.equals(cameFrom) || routed.hopsLeft() <= 0) {
       context.count(Counter.DROP_NO_ROUTE);
-    } else if (routed.hurried()) {
+      if (route != null && routed.hopsLeft() > 0) { salvage.keep(routed, null, now); }
+      return;
+    }
+    if (route != null) { salvage.keep(routed, next, now); }
+    if (routed.hurried()) {
       next.send(routed, now);
     } else {
       next.sendUnhurried(routed, now);

@@ -82,6 +82,17 @@ final class Upstreams {
     return best;
   }
 
+  /** The cheapest safe neighbour that is still heard, other than one. */
+  @Nullable Link detour(@Nullable Link except, long now) {
+    Link best = null;
+    for (Link link : offers.keySet()) {
+      if (isSafe(link) && !link.equals(except) && !link.isHelloOverdue(now) && (best == null || costVia(link) < costVia(best))) {
+        best = link;
+      }
+    }
+    return best;
+  }
+
   /** Whether a neighbour has had this round from someone, at a cost that we would not improve. */
   boolean hasServed(Link neighbour) {
     Offer own = offers.get(neighbour);
