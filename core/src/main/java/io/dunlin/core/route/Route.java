@@ -46,7 +46,7 @@ final class Route {
   private long heardAt;
   private @Nullable Link parent;
   private boolean joined;
- private long mayAskAt;
+  private long mayAskAt;
   private long solicitGap = FIRST_SOLICIT_GAP;
 
   Route(Router router, Context context, Links links, Query first) {

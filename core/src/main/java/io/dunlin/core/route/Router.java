@@ -113,7 +113,7 @@ public final class Router implements LinkListener {
   public void onLinkDown(Link link, long nowNanos) {
     List.copyOf(routes.values()).forEach(route -> route.drop(link, nowNanos));
     groups.onLinkDown(link, nowNanos);
- unicast.onLinkDown(link, nowNanos);
+    unicast.onLinkDown(link, nowNanos);
   }
 
   @Override
@@ -130,7 +130,9 @@ public final class Router implements LinkListener {
   }
 
   void onParentChanged(NodeId origin, long now) {
- if (parent(origin) != null) { unicast.onNewParent(origin, now); }
+    if (parent(origin) != null) {
+      unicast.onNewParent(origin, now);
+    }
     listener.onParentChanged(origin, now);
   }
 

@@ -33,11 +33,16 @@ final class Salvage {
 
   /** Takes the frames that were given to a link after it last worked. */
   List<Routed> lostOn(Link link, long now) {
-    return take(it -> link.equals(it.link()) && now - it.at() < KEPT_FOR && it.at() >= link.provenAtNanos() - link.timeoutNanos());
+    return take(
+        it ->
+            link.equals(it.link())
+                && now - it.at() < KEPT_FOR
+                && it.at() >= link.provenAtNanos() - link.timeoutNanos());
   }
 
   List<Routed> strandedFor(NodeId node, long now) {
-    return take(it -> it.link() == null && now - it.at() < KEPT_FOR && it.routed().to().equals(node));
+    return take(
+        it -> it.link() == null && now - it.at() < KEPT_FOR && it.routed().to().equals(node));
   }
 
   private List<Routed> take(Predicate<Kept> wanted) {

@@ -34,7 +34,7 @@ final class Unicast {
   private final Context context;
   private final NodeId self;
   private final Function<NodeId, @Nullable Route> routes;
- private final Salvage salvage = new Salvage();
+  private final Salvage salvage = new Salvage();
   private final Dispatcher<NodeId> frames = new Dispatcher<>();
   private final Map<NodeId, Trail> trails = new LinkedHashMap<>();
   private final Map<NodeId, Batch> batches = new LinkedHashMap<>();
@@ -118,16 +118,21 @@ final class Unicast {
 
   private void forward(Routed routed, @Nullable Link cameFrom, long now) {
     Route route = routes.apply(routed.to());
- Link next = route == null ? null : route.nextHop(cameFrom, now);
-    if (next == null) { Trail trail = trails.get(routed.to());
+    Link next = route == null ? null : route.nextHop(cameFrom, now);
+    if (next == null) {
+      Trail trail = trails.get(routed.to());
       next = trail == null ? null : trail.link();
     }
     if (next == null || !next.isUp() || next.equals(cameFrom) || routed.hopsLeft() <= 0) {
       context.count(Counter.DROP_NO_ROUTE);
-      if (route != null && routed.hopsLeft() > 0) { salvage.keep(routed, null, now); }
+      if (route != null && routed.hopsLeft() > 0) {
+        salvage.keep(routed, null, now);
+      }
       return;
     }
-    if (route != null) { salvage.keep(routed, next, now); }
+    if (route != null) {
+      salvage.keep(routed, next, now);
+    }
     if (routed.hurried()) {
       next.send(routed, now);
     } else {

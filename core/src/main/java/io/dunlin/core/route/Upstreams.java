@@ -86,7 +86,10 @@ final class Upstreams {
   @Nullable Link detour(@Nullable Link except, long now) {
     Link best = null;
     for (Link link : offers.keySet()) {
-      if (isSafe(link) && !link.equals(except) && !link.isHelloOverdue(now) && (best == null || costVia(link) < costVia(best))) {
+      if (isSafe(link)
+          && !link.equals(except)
+          && !link.isHelloOverdue(now)
+          && (best == null || costVia(link) < costVia(best))) {
         best = link;
       }
     }

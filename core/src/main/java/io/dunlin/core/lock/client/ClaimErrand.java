@@ -195,7 +195,8 @@ final class ClaimErrand extends Errand {
     Status status = standing.status();
     if (isAnswer && status != Status.AWAY) {
       session.rest(this);
-      timer.set(standing.stamp() * MICRO + lease() / 3);
+      long gap = status == Status.WAITING ? session.waitingGap(lease() / 3, now) : lease() / 3;
+      timer.set(standing.stamp() * MICRO + gap);
     }
     if (status == Status.WAITING) {
       ticket.queue();
@@ -204,6 +205,9 @@ final class ClaimErrand extends Errand {
     } else if (status == Status.GRANTED) {
       boolean isNews = !granted;
       granted = true;
+      if (isNews && askingSince == NEVER) {
+        timer.set(standing.stamp() * MICRO + lease() / 3);
+      }
       List<Fence> fences = fences(standing.detail());
       if (turns != null) {
         turns.accept(Turn.read(fences.get(0).token(), standing.detail()));

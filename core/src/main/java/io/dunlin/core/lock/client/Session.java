@@ -1,8 +1,10 @@
 package io.dunlin.core.lock.client;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
+import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.RoundTrip;
@@ -32,6 +34,7 @@ final class Session {
   /** Each hop already repairs its own losses, so a repeat is for a route or leader that failed. */
   private static final long LEAST_GAP = 40 * MILLI;
 
+  private static final long UNSTEADY_FOR = 60 * SECOND;
   private static final int REPEATS_TO_LEADER = 1;
   private static final int MAX_UNANSWERED = 256;
   private static final int OPS_PER_ASK = 8;
@@ -50,6 +53,7 @@ final class Session {
   private long nextNumber = 1;
   private long stamp;
   private long group;
+  private long unsteadyUntil = LONG_AGO;
 
   Session(LockEnvironment environment, Courier courier) {
     this.environment = environment;
@@ -76,6 +80,16 @@ final class Session {
     errand.repeats = 0;
     errand.askingSince = Math.min(errand.askingSince, now);
     enqueue(errand, now + within);
+  }
+
+  /**
+   * How often a waiter asks. A pushed grant follows the trail of its last ask, so where asks have
+   * lately been lost it asks more often than its lease needs.
+   */
+  long waitingGap(long leaseGap, long now) {
+    return now < unsteadyUntil
+        ? Math.min(leaseGap, Math.max(SECOND, roundTrip.smoothed()))
+        : leaseGap;
   }
 
   /** The errand starts over, as a new request. */
@@ -119,6 +133,7 @@ final class Session {
       return;
     }
     errand.repeats++;
+    unsteadyUntil = now + UNSTEADY_FOR;
     enqueue(errand, now);
     if (!errand.toldOfSilence && now >= silenceAt(errand)) {
       errand.toldOfSilence = true;
@@ -187,7 +202,7 @@ final class Session {
 
   private long gap(Errand errand) {
     long first = Math.max(LEAST_GAP, 2 * roundTrip.timeout());
-    long longest = Math.max(errand.longestGap(), roundTrip.timeout());
+    long longest = Math.max(errand.longestGap(), 5 * roundTrip.smoothed() / 4);
     return Math.min(first << Math.min(errand.repeats, 8), longest);
   }
 

@@ -21,7 +21,7 @@ final class Feed {
   /** Each hop already repairs its own losses, so a repeat is for a route that broke. */
   private static final long LEAST_GAP = 30 * MILLI;
 
-  private static final long LONGEST_GAP = 2 * SECOND;
+  private static final long LONGEST_GAP = SECOND;
 
   private final Consumer<RaftMessage> wire;
   private final RoundTrip roundTrip;
@@ -55,7 +55,7 @@ final class Feed {
     if (MessageCodec.flow(request) != 0) {
       sentAt = now;
       repeated = false;
-      gap = Math.max(LEAST_GAP, 2 * roundTrip.timeout());
+      gap = Math.min(Math.max(LEAST_GAP, 2 * roundTrip.timeout()), longestGap());
       repeater.set(now + gap);
       wire.accept(request);
     } else if (evenIfEmpty) {
@@ -92,7 +92,11 @@ final class Feed {
 
   private void repeat(long now) {
     reassure();
-    gap = Math.max(gap, Math.min(2 * gap, LONGEST_GAP));
+    gap = Math.min(2 * gap, longestGap());
     repeater.set(now + gap);
+  }
+
+  private long longestGap() {
+    return Math.max(LONGEST_GAP, 3 * roundTrip.smoothed() / 2);
   }
 }
