@@ -111,7 +111,7 @@ public final class LockLayer implements Locks {
 
   @Override
   public void vote(String name, Journal journal, @Nullable Boot boot, long nowNanos) {
-    if (voter != null || windUpBy != NEVER || !environment.settings().voters().contains(name)) {
+    if (voter != null || woundUp || !environment.settings().voters().contains(name)) {
       throw new IllegalStateException("this node cannot take the seat of '" + name + "'");
     }
     voter = new Voter(environment, courier(), journal, name, boot, nowNanos);

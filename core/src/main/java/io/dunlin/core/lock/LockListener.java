@@ -8,7 +8,10 @@ public interface LockListener {
   /** The claim ended without ever being held. */
   void onRefused(Claim claim, LockProblem problem, long nowNanos);
 
-  /** The claim was held, and must be trusted no longer. */
+  /**
+   * The claim was held, and must be trusted no longer. After a forced release of a lease, the next
+   * in line waits until this claim is released or the lease would have ended.
+   */
   void onLost(Claim claim, LockProblem problem, long nowNanos);
 
   /** {@link Claim#validUntilNanos} has moved on. */

@@ -30,6 +30,7 @@ public final class Ticket implements Claim {
   private List<Fence> fences = List.of();
   private long offeredUntil = LONG_AGO;
   private long validUntil = LONG_AGO;
+  private boolean closed;
   private boolean queued;
   private boolean toldQueued;
   private @Nullable LockProblem stall;
@@ -73,7 +74,8 @@ public final class Ticket implements Claim {
 
   @Override
   public void release(long nowNanos) {
-    if (state != State.ENDED) {
+    if (!closed) {
+      closed = true;
       state = State.ENDED;
       timer.cancel();
       onEnded.accept(this, nowNanos);
@@ -143,7 +145,9 @@ public final class Ticket implements Claim {
 
   private void tell(long now) {
     LockProblem problem = failure;
-    if (state == State.HELD) {
+    if (state == State.ENDED) {
+      release(now);
+    } else if (state == State.HELD) {
       tellHolder(problem == null && now >= validUntilNanos() ? EXPIRED : problem, now);
     } else if (problem != null) {
       release(now);
@@ -160,7 +164,13 @@ public final class Ticket implements Claim {
 
   private void tellHolder(@Nullable LockProblem problem, long now) {
     if (problem != null) {
-      release(now);
+      if (problem.kind() == Kind.FORCED && validUntil != NEVER) {
+        // The holder needs time to stop, and nobody else may start until it has.
+        state = State.ENDED;
+        timer.set(validUntil);
+      } else {
+        release(now);
+      }
       listener.onLost(this, problem, now);
       return;
     }

@@ -47,6 +47,7 @@ final class Route {
   private @Nullable Link parent;
   private boolean joined;
   private long mayAskAt;
+  private long mayRefreshAt;
   private long solicitGap = FIRST_SOLICIT_GAP;
 
   Route(Router router, Context context, Links links, Query first) {
@@ -124,7 +125,8 @@ final class Route {
     }
     if (upstreams.isAheadOf(solicit.round(), solicit.cost())) {
       repeatTo(from, now);
-    } else {
+    } else if (joined || now >= mayRefreshAt) {
+      mayRefreshAt = now + SECOND;
       router.send(origin, new Refresh(latest.round()));
     }
   }

@@ -32,14 +32,18 @@ final class ClaimErrand extends Errand {
   /** A release waits this long for the node's next request, so that both share one sync. */
   private static final long LINGER = 200 * MICRO;
 
+  /** A waiter that is called will soon be granted, along a trail that these keep fresh. */
+  private static final int EARLY_RENEWALS = 3;
+
   private final LockEnvironment environment;
   private final Ticket ticket;
   private final @Nullable Consumer<Turn> turns;
   private final Consumer<ClaimErrand> onFinished;
+  private int earlyRenewals;
   private boolean placed;
   private boolean granted;
   private boolean released;
-  private boolean tidy;
+  private Op.Parting parting = Op.Parting.ABRUPT;
   private long awayUntil = LONG_AGO;
   private int awayMillis;
 
@@ -62,9 +66,9 @@ final class ClaimErrand extends Errand {
     this.onFinished = onFinished;
   }
 
-  void release(boolean tidily, long now) {
+  void release(Op.Parting how, long now) {
     released = true;
-    tidy = tidily;
+    parting = how;
     awayMillis = 0;
     noteAway(now);
     if (number == 0) {
@@ -104,7 +108,7 @@ final class ClaimErrand extends Errand {
       leastStamp = lastStamp;
     }
     if (released) {
-      return new Op.Release(number, tidy);
+      return new Op.Release(number, parting);
     } else if (!placed) {
       return new Op.Take(number, environment.name(), ticket.request());
     }
@@ -119,6 +123,11 @@ final class ClaimErrand extends Errand {
       return;
     } else if (standing.status() == Status.REFUSED) {
       ticket.fail(LockProblem.read(standing.detail()));
+    } else if (standing.status() == Status.CALLED) {
+      earlyRenewals = EARLY_RENEWALS;
+      if (awayMillis == 0 && askingSince == NEVER) {
+        session.say(this, 0, now);
+      }
     } else if (standing.stamp() >= leastStamp) {
       boolean wasPlaced = placed;
       placed = true;
@@ -195,8 +204,9 @@ final class ClaimErrand extends Errand {
     Status status = standing.status();
     if (isAnswer && status != Status.AWAY) {
       session.rest(this);
-      long gap = status == Status.WAITING ? session.waitingGap(lease() / 3, now) : lease() / 3;
-      timer.set(standing.stamp() * MICRO + gap);
+      boolean early = status == Status.WAITING && earlyRenewals-- > 0;
+      timer.set(
+          standing.stamp() * MICRO + Math.min(lease() / 3, early ? session.pushPatience() : NEVER));
     }
     if (status == Status.WAITING) {
       ticket.queue();
@@ -205,9 +215,7 @@ final class ClaimErrand extends Errand {
     } else if (status == Status.GRANTED) {
       boolean isNews = !granted;
       granted = true;
-      if (isNews && askingSince == NEVER) {
-        timer.set(standing.stamp() * MICRO + lease() / 3);
-      }
+
       List<Fence> fences = fences(standing.detail());
       if (turns != null) {
         turns.accept(Turn.read(fences.get(0).token(), standing.detail()));

@@ -58,14 +58,14 @@ public final class Coordinator implements LockProtocol {
 
   @Override
   public void close(Ticket ticket, long nowNanos) {
-    close(ticket, false, nowNanos);
+    close(ticket, Op.Parting.ABRUPT, nowNanos);
   }
 
-  /** Closes a ticket; {@code tidy} if it shared in a token that others can carry on with. */
-  public void close(Ticket ticket, boolean tidy, long nowNanos) {
+  /** Closes a ticket that shared in a token. */
+  public void close(Ticket ticket, Op.Parting parting, long nowNanos) {
     ClaimErrand errand = Objects.requireNonNull(open.remove(ticket));
     releasing.add(errand);
-    errand.release(tidy, nowNanos);
+    errand.release(parting, nowNanos);
   }
 
   @Override

@@ -47,9 +47,7 @@ final class Finder implements Adverts.Listener {
 
   /** Whom to ask: the likely leader, or every voter if that has failed. */
   List<NodeId> targets(boolean everyone) {
-    if (!everyone
-        && leader != null
-        && (leader.equals(environment.self()) || adverts.isReachable(leader))) {
+    if (!everyone && leader != null) {
       return List.of(leader);
     }
     List<NodeId> voters = new ArrayList<>(adverts.reachable());

@@ -1,6 +1,5 @@
 package io.dunlin.core.lock.client;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
@@ -34,8 +33,7 @@ final class Session {
   /** Each hop already repairs its own losses, so a repeat is for a route or leader that failed. */
   private static final long LEAST_GAP = 40 * MILLI;
 
-  private static final long UNSTEADY_FOR = 60 * SECOND;
-  private static final int REPEATS_TO_LEADER = 1;
+  private static final int REPEATS_TO_LEADER = 2;
   private static final int MAX_UNANSWERED = 256;
   private static final int OPS_PER_ASK = 8;
 
@@ -53,7 +51,6 @@ final class Session {
   private long nextNumber = 1;
   private long stamp;
   private long group;
-  private long unsteadyUntil = LONG_AGO;
 
   Session(LockEnvironment environment, Courier courier) {
     this.environment = environment;
@@ -82,14 +79,9 @@ final class Session {
     enqueue(errand, now + within);
   }
 
-  /**
-   * How often a waiter asks. A pushed grant follows the trail of its last ask, so where asks have
-   * lately been lost it asks more often than its lease needs.
-   */
-  long waitingGap(long leaseGap, long now) {
-    return now < unsteadyUntil
-        ? Math.min(leaseGap, Math.max(SECOND, roundTrip.smoothed()))
-        : leaseGap;
+  /** How soon to ask again when a push is expected, in case it is lost. */
+  long pushPatience() {
+    return Math.max(SECOND, roundTrip.smoothed());
   }
 
   /** The errand starts over, as a new request. */
@@ -133,7 +125,7 @@ final class Session {
       return;
     }
     errand.repeats++;
-    unsteadyUntil = now + UNSTEADY_FOR;
+
     enqueue(errand, now);
     if (!errand.toldOfSilence && now >= silenceAt(errand)) {
       errand.toldOfSilence = true;
@@ -168,8 +160,7 @@ final class Session {
     if (batch.isEmpty()) {
       return;
     }
-    List<NodeId> targets =
-        finder.targets(batch.stream().anyMatch(it -> it.repeats > REPEATS_TO_LEADER));
+    List<NodeId> targets = finder.targets(batch.stream().anyMatch(Session::goesToEveryone));
     stamp = Math.max(stamp + 1, now / MICRO);
     List<Op> ops = new ArrayList<>();
     for (Errand errand : batch) {
@@ -186,6 +177,11 @@ final class Session {
       WireWriter body = new Ask(voters, group, stamp, some).body();
       targets.forEach(target -> courier.send(target, FrameType.LOCK_ASK, body));
     }
+  }
+
+  /** A lost route is likelier than a lost leader, so only every other repeat tries all voters. */
+  private static boolean goesToEveryone(Errand errand) {
+    return errand.repeats > REPEATS_TO_LEADER && (errand.repeats - REPEATS_TO_LEADER) % 2 == 1;
   }
 
   private Op stamped(Errand errand) {
@@ -222,7 +218,7 @@ final class Session {
       errand.onStanding(standing, isAnswer, now);
     } else if (standing.status() == Status.GRANTED || standing.status() == Status.WAITING) {
       // Nobody here wants it: a push crossed our release, or the release never arrived.
-      List<Op> release = List.of(new Op.Release(standing.number(), false));
+      List<Op> release = List.of(new Op.Release(standing.number(), Op.Parting.ABRUPT));
       courier.send(from, FrameType.LOCK_ASK, new Ask(voters, group, stamp, release).body());
     }
   }

@@ -7,6 +7,7 @@ import io.dunlin.core.lock.Lists;
 import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
+import io.microraft.model.log.LogEntry;
 import io.microraft.model.log.SnapshotChunk;
 import io.microraft.model.message.AppendEntriesFailureResponse;
 import io.microraft.model.message.AppendEntriesRequest;
@@ -18,10 +19,13 @@ import io.microraft.model.message.PreVoteResponse;
 import io.microraft.model.message.RaftMessage;
 import io.microraft.model.message.VoteRequest;
 import io.microraft.model.message.VoteResponse;
+import java.util.List;
 
 /** MicroRaft's messages as bytes. We use neither its queries nor its transfer of leadership. */
 final class MessageCodec {
   static final String GROUP = "locks";
+
+  private static final int APPEND_BYTES = 8 << 10;
 
   private MessageCodec() {}
 
@@ -31,7 +35,7 @@ final class MessageCodec {
     if (message instanceof AppendEntriesRequest it) {
       out.u8(1).varint(it.getFlowControlSequenceNumber()).varint(it.getPreviousLogTerm());
       out.varint(it.getPreviousLogIndex()).varint(it.getCommitIndex());
-      Lists.write(out, it.getLogEntries(), LogCodec::writeEntry);
+      writeSome(out, it.getLogEntries());
     } else if (message instanceof AppendEntriesSuccessResponse it) {
       out.u8(2).varint(it.getFlowControlSequenceNumber()).varint(it.getLastLogIndex());
     } else if (message instanceof AppendEntriesFailureResponse it) {
@@ -162,6 +166,16 @@ final class MessageCodec {
   static boolean isFromLeader(RaftMessage message) {
     return message instanceof AppendEntriesRequest
         || (message instanceof InstallSnapshotRequest it && it.isSenderLeader());
+  }
+
+  /** MicroRaft counts entries, not bytes. It sends the rest when it hears how far these reached. */
+  private static void writeSome(WireWriter out, List<LogEntry> entries) {
+    WireWriter some = new WireWriter();
+    int count = 0;
+    while (count < entries.size() && some.size() < APPEND_BYTES) {
+      LogCodec.writeEntry(entries.get(count++), some);
+    }
+    out.varint(count).raw(some.array(), 0, some.size());
   }
 
   private static void writeSnapshot(WireWriter out, InstallSnapshotRequest it) {

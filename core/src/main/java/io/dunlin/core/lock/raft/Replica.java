@@ -81,6 +81,7 @@ public final class Replica {
   private int ledTerm;
   private boolean serving;
   private long leaderHeardAt = LONG_AGO;
+  private long leaderAskedAt = LONG_AGO;
   private boolean stopped;
 
   /** Takes up the state in the journal, if there is any. */
@@ -125,7 +126,7 @@ public final class Replica {
         .setLeaderElectionTimeoutMillis(300)
         .setLeaderHeartbeatPeriodSecs(1)
         .setLeaderHeartbeatTimeoutSecs(1)
-        .setAppendEntriesRequestBatchSize(4)
+        .setAppendEntriesRequestBatchSize(256)
         .setMaxPendingLogEntryCount(1024)
         .setCommitCountToTakeSnapshot(256)
         .setTransferSnapshotsFromFollowersEnabled(false)
@@ -190,11 +191,15 @@ public final class Replica {
    */
   public @Nullable Seat onDemand(long nowNanos) {
     Seat leader = (Seat) node.getTerm().getLeaderEndpoint();
-    if (self.equals(leader) || nowNanos - leaderHeardAt < 100 * MILLI) {
+    if (self.equals(leader) || nowNanos - leaderHeardAt < 100 * MILLI + 2 * roundTrip.smoothed()) {
       return null;
     }
     trouble.onDemand(leader != null, nowNanos);
     timer.setSoon();
+    if (nowNanos - leaderAskedAt < 100 * MILLI + roundTrip.smoothed()) {
+      return null;
+    }
+    leaderAskedAt = nowNanos;
     return leader;
   }
 

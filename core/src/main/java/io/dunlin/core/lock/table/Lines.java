@@ -27,8 +27,11 @@ import org.jspecify.annotations.Nullable;
  * deadlock nor starve, and a waiter stops newcomers to the group that holds.
  */
 final class Lines {
+  private static final int MAX_NEAR = 16;
+
   private final Safeguards safeguards;
   private final Consumer<Place> onNews;
+  private final Consumer<Place> onNear;
   private final NavigableMap<String, Line> byName = new TreeMap<>();
   private final Set<Line> stirred = new LinkedHashSet<>();
 
@@ -37,8 +40,12 @@ final class Lines {
 
   private long nextToken = 1;
 
-  /** {@code onNews} hears of each place whose node should be told where it stands. */
-  Lines(Safeguards safeguards, Consumer<Place> onNews) {
+  /**
+   * {@code onNews} hears of each place whose node should be told where it stands, and {@code
+   * onNear} of those that a grant has brought near the front.
+   */
+  Lines(Safeguards safeguards, Consumer<Place> onNews, Consumer<Place> onNear) {
+    this.onNear = onNear;
     this.safeguards = safeguards;
     this.onNews = onNews;
   }
@@ -147,7 +154,11 @@ final class Lines {
       permits.add(stir(line(lock)).next(place, () -> draw(place.sharesToken() ? Turn.FENCES : 1)));
     }
     place.permits = permits;
-    place.request().locks().forEach(lock -> line(lock).enter(place));
+    for (LockSpec lock : place.request().locks()) {
+      Line line = line(lock);
+      line.enter(place);
+      line.waiters.values().stream().limit(Math.min(2 * line.permits, MAX_NEAR)).forEach(onNear);
+    }
     onNews.accept(place);
   }
 

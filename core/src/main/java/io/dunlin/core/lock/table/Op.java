@@ -54,11 +54,31 @@ public sealed interface Op {
     }
   }
 
-  /** Ends a claim; {@code tidy} says that a sharer of a token leaves the token with others. */
-  record Release(long number, boolean tidy) implements Op {
+  /** How a member leaves the turn of a token. The order gives each its code. */
+  enum Parting {
+    /** The token may be lost with it. */
+    ABRUPT,
+    /** The token is with others, and knows that it has gone. */
+    TIDY,
+    /** It never took part, which matters only if it was to make the token. */
+    UNUSED
+  }
+
+  /** What a silent claim loses. The order gives each its code. */
+  enum Forfeit {
+    /** Its grant, if it has one, and its turn while it is silent. */
+    LEASE,
+    /** Its place for good. */
+    PLACE,
+    /** Its turn while it is silent, unless it has been granted meanwhile. */
+    TURN
+  }
+
+  /** Ends a claim. */
+  record Release(long number, Parting parting) implements Op {
     @Override
     public void write(WireWriter out) {
-      out.u8(3).varint(number).u8(tidy ? 1 : 0);
+      out.u8(3).varint(number).varint(parting.ordinal());
     }
   }
 
@@ -93,11 +113,11 @@ public sealed interface Op {
     }
   }
 
-  /** From the leader: the claim has been silent too long. With {@code drop} it loses its place. */
-  record Lapse(long number, boolean drop) implements Op {
+  /** From the leader: the claim has been silent too long. */
+  record Lapse(long number, Forfeit forfeit) implements Op {
     @Override
     public void write(WireWriter out) {
-      out.u8(16).varint(number).u8(drop ? 1 : 0);
+      out.u8(16).varint(number).varint(forfeit.ordinal());
     }
   }
 
@@ -116,12 +136,12 @@ public sealed interface Op {
     return switch (code) {
       case 1 -> Take.read(number, in);
       case 2 -> new Renew(number, in.u8() != 0);
-      case 3 -> new Release(number, in.u8() != 0);
+      case 3 -> new Release(number, Parting.values()[in.varint(Parting.UNUSED.ordinal())]);
       case 4 -> new Away(number, in.varint(Integer.MAX_VALUE));
       case 5 -> new Inspect(number, in.string());
       case 6 -> new Force(number, in.string(), in.string(), in.string(), in.string());
       case 7 -> new Reseat(number, in.string(), in.u8() != 0);
-      case 16 -> new Lapse(number, in.u8() != 0);
+      case 16 -> new Lapse(number, Forfeit.values()[in.varint(Forfeit.TURN.ordinal())]);
       case 17 -> new Charter(number, in.i64(), Lists.readNames(in));
       default -> throw new MalformedException("unknown lock operation");
     };

@@ -23,7 +23,9 @@ public record Standing(long number, long stamp, Status status, WireReader detail
     /** With a problem. */
     REFUSED,
     /** With the result of an operator's request. */
-    DONE
+    DONE,
+    /** It waits near the front, and should renew now to show that it is still there. */
+    CALLED
   }
 
   public static Standing of(long number, long stamp, Status status, WireWriter detail) {
@@ -44,7 +46,7 @@ public record Standing(long number, long stamp, Status status, WireReader detail
     return new Standing(
         in.offset(),
         in.offset(),
-        Status.values()[in.varint(Status.DONE.ordinal())],
+        Status.values()[in.varint(Status.CALLED.ordinal())],
         in.slice(in.count()));
   }
 

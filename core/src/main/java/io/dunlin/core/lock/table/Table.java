@@ -36,6 +36,9 @@ public final class Table {
 
     default void onGone(Place place) {}
 
+    /** A waiter is among the next few to be served. */
+    default void onNear(Place place) {}
+
     default void onInspect(Command command, String lock) {}
   }
 
@@ -57,7 +60,7 @@ public final class Table {
 
   public Table(Safeguards safeguards) {
     this.safeguards = safeguards;
-    this.lines = new Lines(safeguards, news::add);
+    this.lines = new Lines(safeguards, news::add, place -> observer.onNear(place));
   }
 
   public void observe(Observer replacement) {
@@ -93,11 +96,16 @@ public final class Table {
       group = group == 0 ? charter.group() : group;
       voterLists.add(charter.voters());
     } else if (op instanceof Op.Lapse lapse) {
-      lapse(place, command.stamp(), lapse.drop());
+      lapse(place, command.stamp(), lapse.forfeit());
     } else if (place == null) {
       applyUnplaced(command, numbers.use(command.node(), op.number()));
     } else if (op instanceof Op.Release release) {
-      remove(place, release.tidy());
+      boolean makesToken = place.holds() && place.permits.get(0).slot() == 0;
+      remove(
+          place,
+          release.parting() == Op.Parting.UNUSED
+              ? !makesToken
+              : release.parting() == Op.Parting.TIDY);
       answerGone(command);
     } else {
       hear(place, command);
@@ -176,9 +184,10 @@ public final class Table {
     observer.onHeard(place);
   }
 
-  private void lapse(@Nullable Place place, long stamp, boolean drop) {
+  private void lapse(@Nullable Place place, long stamp, Op.Forfeit forfeit) {
     if (place == null
         || place.isPinned()
+        || (forfeit == Op.Forfeit.TURN && (place.holds() || place.away))
         || (place.stamp != stamp && safeguards.has(Safeguard.EXPIRY_NAMES_RENEWAL))) {
       return;
     }
@@ -186,7 +195,10 @@ public final class Table {
         && place.holds()
         && !safeguards.has(Safeguard.REGENERATE_AFTER_LEASES)) {
       holdersOf(place.request().locks().get(0).name()).forEach(member -> remove(member, true));
-    } else if (drop || place.confirmed || place.forced || place.request().onlyIfFree()) {
+    } else if (forfeit == Op.Forfeit.PLACE
+        || place.confirmed
+        || place.forced
+        || place.request().onlyIfFree()) {
       remove(place, false);
     } else {
       // Even if it was granted: the grant may have been lost, and its lease is over in any case.

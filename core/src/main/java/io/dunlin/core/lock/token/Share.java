@@ -13,6 +13,7 @@ import io.dunlin.core.lock.LockRequest;
 import io.dunlin.core.lock.LockSpec;
 import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.lock.Ticket;
+import io.dunlin.core.lock.table.Op;
 import io.dunlin.core.lock.table.Turn;
 import io.dunlin.core.lock.token.Token.Entry;
 import java.util.ArrayList;
@@ -138,9 +139,14 @@ final class Share implements LockListener {
 
   @Override
   public void onLost(Claim claim, LockProblem problem, long nowNanos) {
-    // The others were put back in line when the membership ended.
+    unwish();
     wished.values().forEach(ticket -> ticket.fail(problem));
-    wished.clear();
+    if (membership == null) {
+      wished.clear();
+    } else {
+      broken = true;
+      wake();
+    }
   }
 
   private void onTurn(Turn latest) {
@@ -290,13 +296,15 @@ final class Share implements LockListener {
 
   private void onMembershipEnded(Ticket member, long now) {
     Circuit ended = circuit;
-    boolean tidy =
-        ended != null && !broken && wished.isEmpty() && ended.isSettled() && !ended.hasToken();
+    Op.Parting parting = Op.Parting.UNUSED;
     if (ended != null) {
+      boolean tidy = !broken && wished.isEmpty() && ended.isSettled() && !ended.hasToken();
+      parting = tidy ? Op.Parting.TIDY : Op.Parting.ABRUPT;
       tokens.leave(ended);
     }
+    wished.values().removeIf(ticket -> ticket.state() == Claim.State.ENDED);
     unwish();
-    tokens.coordinator().close(member, tidy, now);
+    tokens.coordinator().close(member, parting, now);
     membership = null;
     circuit = null;
     broken = false;

@@ -48,6 +48,7 @@ final class Leader implements Table.Observer {
   private final Table table;
   private final Replica replica;
   private final Leases leases;
+  private final RollCall rollCall;
   private final Reseating reseating;
   private final Queue<Command> pending = new ArrayDeque<>();
   private final List<Runnable> unconfirmed = new ArrayList<>();
@@ -74,6 +75,7 @@ final class Leader implements Table.Observer {
     this.now = now;
     proposer = environment.context().timer(this::propose);
     leases = new Leases(environment, ledger, this::submit);
+    rollCall = new RollCall(environment.context(), this::submit, this);
     reseating = new Reseating(name, table, replica, seating);
     table.places().forEach(place -> leases.inherit(place, now));
     table.observe(this);
@@ -130,6 +132,7 @@ final class Leader implements Table.Observer {
     table.observe(Table.NOBODY);
     proposer.cancel();
     leases.stop();
+    rollCall.stop();
   }
 
   @Override
@@ -141,11 +144,18 @@ final class Leader implements Table.Observer {
   @Override
   public void onHeard(Place place) {
     leases.restart(place, now);
+    rollCall.onHeard(place, now);
   }
 
   @Override
   public void onGone(Place place) {
     leases.forget(place);
+    rollCall.forget(place);
+  }
+
+  @Override
+  public void onNear(Place place) {
+    rollCall.call(place, leases.heardAt(place), now);
   }
 
   @Override

@@ -99,6 +99,9 @@ final class Leases {
     // On one machine a silent process is dead or stopped, and no voter may last to drop it later.
     boolean drop = place.isAway() || environment.settings().soleVoterIsCertain();
     log.accept(
-        new Command(place.id().node(), place.stamp(), new Op.Lapse(place.id().number(), drop)));
+        new Command(
+            place.id().node(),
+            place.stamp(),
+            new Op.Lapse(place.id().number(), drop ? Op.Forfeit.PLACE : Op.Forfeit.LEASE)));
   }
 }
