@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Unicast {
   private static final int MAX_TRAILS = 16_384;
+  private static final int SALVAGE_HOPS = 12;
   private static final long TRAIL_LIFETIME = 60 * SECOND;
 
   private record Trail(Link link, long laidAt) {}
@@ -34,7 +35,7 @@ final class Unicast {
   private final Context context;
   private final NodeId self;
   private final Function<NodeId, @Nullable Route> routes;
-  private final Salvage salvage = new Salvage();
+  private final Salvage salvage;
   private final Dispatcher<NodeId> frames = new Dispatcher<>();
   private final Map<NodeId, Trail> trails = new LinkedHashMap<>();
   private final Map<NodeId, Batch> batches = new LinkedHashMap<>();
@@ -45,6 +46,7 @@ final class Unicast {
     this.context = context;
     this.self = self;
     this.routes = routes;
+    this.salvage = new Salvage(context, this::forwardAgain);
     this.flushTimer = context.timer(this::flush);
     this.ageing = context.timer(this::age);
   }
@@ -79,11 +81,20 @@ final class Unicast {
   }
 
   void onLinkDown(Link link, long now) {
-    salvage.lostOn(link, now).forEach(routed -> forward(routed, null, now));
+    salvage.onLinkDown(link, now);
   }
 
   void onNewParent(NodeId origin, long now) {
-    salvage.strandedFor(origin, now).forEach(routed -> forward(routed, null, now));
+    salvage.onNewParent(origin, now);
+  }
+
+  /** Costs several hops, so that a frame and its copies are salvaged only a few times. */
+  private void forwardAgain(Routed routed, @Nullable Link failed, long now) {
+    int hopsLeft = routed.hopsLeft() - SALVAGE_HOPS;
+    forward(
+        new Routed(routed.to(), routed.from(), hopsLeft, routed.hurried(), routed.frames()),
+        failed,
+        now);
   }
 
   private void age(long now) {

@@ -4,7 +4,6 @@ import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
-import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.lock.Claim;
 import io.dunlin.core.lock.Fence;
@@ -159,7 +158,7 @@ final class ClaimErrand extends Errand {
 
   @Override
   long longestGap() {
-    return Math.min(SECOND, lease() / 10);
+    return lease() / 12;
   }
 
   @Override

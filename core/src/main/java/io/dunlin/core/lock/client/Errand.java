@@ -1,7 +1,6 @@
 package io.dunlin.core.lock.client;
 
 import static io.dunlin.core.base.Nanos.NEVER;
-import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.lock.LockProblem;
@@ -41,8 +40,9 @@ abstract class Errand {
   /** A leader will not serve this node at all. */
   abstract void onRefusal(LockProblem problem, long now);
 
+  /** The longest that it can afford to wait between repeats, however slow the path. */
   long longestGap() {
-    return SECOND;
+    return NEVER;
   }
 
   /** Whether it goes ahead of others when many wait to be sent. */

@@ -33,7 +33,7 @@ final class Session {
   /** Each hop already repairs its own losses, so a repeat is for a route or leader that failed. */
   private static final long LEAST_GAP = 40 * MILLI;
 
-  private static final int REPEATS_TO_LEADER = 2;
+  private static final int REPEATS_TO_LEADER = 1;
   private static final int MAX_UNANSWERED = 256;
   private static final int OPS_PER_ASK = 8;
 
@@ -198,7 +198,7 @@ final class Session {
 
   private long gap(Errand errand) {
     long first = Math.max(LEAST_GAP, 2 * roundTrip.timeout());
-    long longest = Math.max(errand.longestGap(), 5 * roundTrip.smoothed() / 4);
+    long longest = Math.min(errand.longestGap(), Math.max(SECOND, 5 * roundTrip.smoothed() / 4));
     return Math.min(first << Math.min(errand.repeats, 8), longest);
   }
 
@@ -212,7 +212,7 @@ final class Session {
     Errand errand = numbered.get(standing.number());
     if (errand != null) {
       boolean isAnswer = errand.firstStamp != 0 && standing.stamp() >= errand.firstStamp;
-      if (isAnswer && errand.repeats <= REPEATS_TO_LEADER + 1) {
+      if (isAnswer && errand.repeats <= REPEATS_TO_LEADER) {
         roundTrip.add(Math.max(0, now - standing.stamp() * MICRO));
       }
       errand.onStanding(standing, isAnswer, now);

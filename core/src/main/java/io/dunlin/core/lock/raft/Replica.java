@@ -194,7 +194,7 @@ public final class Replica {
     if (self.equals(leader) || nowNanos - leaderHeardAt < 100 * MILLI + 2 * roundTrip.smoothed()) {
       return null;
     }
-    trouble.onDemand(leader != null, nowNanos);
+    trouble.onDemand(leader != null, leaderHeardAt, nowNanos);
     timer.setSoon();
     if (nowNanos - leaderAskedAt < 100 * MILLI + roundTrip.smoothed()) {
       return null;

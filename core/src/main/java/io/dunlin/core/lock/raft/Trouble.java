@@ -26,11 +26,13 @@ final class Trouble {
     this.roundTrip = roundTrip;
   }
 
-  void onDemand(boolean knowsLeader, long now) {
+  void onDemand(boolean knowsLeader, long leaderHeardAt, long now) {
     if (now >= until) {
       long patience =
-          knowsLeader ? SECOND + 4 * roundTrip.smoothed() : 20 * MILLI + roundTrip.smoothed();
-      from = now + context.jitter(patience, knowsLeader ? 3 * patience / 2 : 6 * patience);
+          knowsLeader ? 400 * MILLI + 4 * roundTrip.smoothed() : 20 * MILLI + roundTrip.smoothed();
+      // MicroRaft itself keeps faith with a leader for a second.
+      long start = Math.max(now, leaderHeardAt + SECOND - patience);
+      from = start + context.jitter(patience, knowsLeader ? 2 * patience : 6 * patience);
     }
     until = Math.max(from, now) + DEMAND_LASTS;
   }
