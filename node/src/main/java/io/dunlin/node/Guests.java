@@ -3,7 +3,6 @@ package io.dunlin.node;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.dunlin.core.link.LinkStatus;
-import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  * subscriptions is visited again when the host hears of one. One thread does all this.
  */
 final class Guests {
-  private static final int MAX_GUESTS = 128;
+  /** Each takes nearly a megabyte, and hears the queries of all others. More stores take turns. */
+  private static final int MAX_GUESTS = 16;
+
+  private static final long TURN_NANOS = 2_000_000_000;
   private static final long SCAN_MILLIS = 500;
   private static final long TEND_MILLIS = 50;
 
@@ -48,6 +50,8 @@ final class Guests {
   private final List<Guest> guests = new ArrayList<>();
   private final Set<Path> unusable = new HashSet<>();
   private final Map<Path, Visit> visits = new HashMap<>();
+  private int nextFolder;
+  private boolean crowded;
   private boolean holding;
 
   Guests(RunningNode host, Options options) {
@@ -87,7 +91,8 @@ final class Guests {
     try {
       do {
         long now = System.nanoTime();
-        if (now - scannedNanos >= MILLISECONDS.toNanos(SCAN_MILLIS)) {
+        if ((crowded && guests.size() < MAX_GUESTS)
+            || now - scannedNanos >= MILLISECONDS.toNanos(SCAN_MILLIS)) {
           scannedNanos = now;
           adopt();
         }
@@ -95,7 +100,8 @@ final class Guests {
           lodge(adopted.remove());
         }
         tend(System.nanoTime() - startNanos);
-      } while (!dismissed.await(guests.isEmpty() ? SCAN_MILLIS : TEND_MILLIS, MILLISECONDS));
+      } while (!dismissed.await(
+          guests.isEmpty() && !crowded ? SCAN_MILLIS : TEND_MILLIS, MILLISECONDS));
       Set<String> known = host.duties().subscriptions();
       guests.forEach(guest -> guest.leave(known));
       while (!guests.isEmpty() && !aborted) {
@@ -116,11 +122,16 @@ final class Guests {
 
   private void adopt() {
     try {
-      for (Path folder : Store.folders(options)) {
-        if (guests.size() + adopted.size() < MAX_GUESTS && !unusable.contains(folder)) {
+      List<Path> folders = Store.folders(options);
+      int left = folders.size();
+      for (; left > 0 && guests.size() + adopted.size() < MAX_GUESTS; left--) {
+        nextFolder %= folders.size();
+        Path folder = folders.get(nextFolder++);
+        if (!unusable.contains(folder)) {
           adopt(folder);
         }
       }
+      crowded = left > 0 && folders.size() > MAX_GUESTS + 1;
     } catch (IOException e) {
       Log.LOG.debug("cannot list the stores", e);
     }
@@ -214,21 +225,27 @@ final class Guests {
         if (!leaving && now - checkedNanos >= LINGER_NANOS) {
           checkedNanos = now;
           leaveIfIdle();
+          if (crowded && linked && now - linkedNanos >= TURN_NANOS && !leaving && !isAtWork()) {
+            leave(Set.of());
+          }
         }
       } catch (IOException | DunlinException e) {
         Log.LOG.debug("cannot tend {}", store.folder(), e);
       }
     }
 
-    /** A restart of their owner could bring messages that are with consumers a second time. */
     private void answerPlea() throws IOException {
-      for (Backlog backlog : node.queues().backlogs()) {
-        if (backlog.leased() > 0 || (backlog.consumers() > 0 && backlog.messages() > 0)) {
-          store.refuse();
-          return;
-        }
+      if (isAtWork()) {
+        store.refuse();
+      } else {
+        leave(Set.of());
       }
-      leave(Set.of());
+    }
+
+    /** A restart of their owner could bring messages that are with consumers a second time. */
+    private boolean isAtWork() {
+      return node.queues().backlogs().stream()
+          .anyMatch(it -> it.leased() > 0 || (it.consumers() > 0 && it.messages() > 0));
     }
 
     private void leaveIfIdle() throws IOException {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +39,20 @@ class GuestsTest extends TestMesh {
     for (Node sender : senders) {
       await().untilAsserted(() -> assertThat(storeOf(sender).resolve("serve")).doesNotExist());
     }
+  }
+
+  @Test
+  void moreStoresThanCanBeServedAtOnceTakeTurns() throws Exception {
+    List<Node> senders = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      senders.add(start(options().local(false)));
+    }
+    senders.sort(Comparator.comparing(Node::name));
+    for (Node sender : senders) {
+      sender.queues().send(sender.name(), "waits");
+    }
+    senders.forEach(Node::abort);
+    assertThat(consume(start().queues().receiver(senders.get(19).name()))).isEqualTo("waits");
   }
 
   @Test
