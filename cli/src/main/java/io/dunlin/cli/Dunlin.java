@@ -34,6 +34,8 @@ final class Dunlin {
     commands.put("receive", new ReceiveCommand());
     commands.put("lock", new LockCommand());
     commands.put("node", new NodeCommand());
+    commands.put("status", new StatusCommand());
+    commands.put("why", new WhyCommand());
     commands.put("store", new StoreCommand());
     commands.put("unsubscribe", new UnsubscribeCommand());
     commands.put("locks", new LocksCommand());

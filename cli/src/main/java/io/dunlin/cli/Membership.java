@@ -1,6 +1,8 @@
 package io.dunlin.cli;
 
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.survey.Diagnosis;
+import io.dunlin.core.survey.MeshReport;
 import io.dunlin.node.Node;
 import io.dunlin.node.Option;
 import io.dunlin.node.Options;
@@ -91,6 +93,19 @@ final class Membership implements AutoCloseable {
 
   Node node() {
     return node;
+  }
+
+  /** Surveys the mesh. A node that finds itself alone listens a while longer, to hear why. */
+  MeshReport survey(String focus) throws InterruptedException {
+    MeshReport mesh = node.survey(focus);
+    return mesh.nodes().size() > 1 ? mesh : surveyPatiently(focus);
+  }
+
+  /** Surveys the mesh once this node has listened for long enough to notice a stranger. */
+  MeshReport surveyPatiently(String focus) throws InterruptedException {
+    long listenMillis = localOnly() ? 0 : 2 * Diagnosis.ONE_WAY_MILLIS;
+    Thread.sleep(Math.max(0, listenMillis - node.report().uptimeMillis()));
+    return node.survey(focus);
   }
 
   boolean localOnly() {

@@ -101,7 +101,9 @@ final class Receiving {
     try {
       Envelope envelope =
           Envelope.decode(message.encodedArray(), message.encodedOffset(), message.encodedLength());
-      if (!selector.matches(envelope, message.priority())) {
+      boolean selected = selector.matches(envelope, message.priority());
+      subscriber.noteSelection(selector, selected);
+      if (!selected) {
         return;
       }
       long delayMillis = envelope.millis(Header.DELAY_MILLIS) - envelope.millis(Header.HELD_MILLIS);

@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.base.Trouble;
 import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.lock.Fence;
@@ -24,6 +25,7 @@ import io.dunlin.core.lock.LockRequest;
 import io.dunlin.core.lock.LockSpec;
 import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.queue.Backlog;
+import io.dunlin.core.queue.ConsumerStatus;
 import io.dunlin.core.queue.InDoubt;
 import io.dunlin.core.queue.Outcome;
 import io.dunlin.core.queue.SubscriptionName;
@@ -31,6 +33,8 @@ import io.dunlin.core.queue.SubscriptionSpec;
 import io.dunlin.core.route.Routing;
 import io.dunlin.core.stream.Gap;
 import io.dunlin.core.stream.StreamInfo;
+import io.dunlin.core.stream.SubscriptionStatus;
+import io.dunlin.core.stream.TopicStatus;
 import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.WireReader;
@@ -46,9 +50,14 @@ class LayeringTest {
   /** What the node's API hands out, and the format of a message's payload. */
   private static final DescribedPredicate<JavaClass> VALUES =
       resideInAPackage("io.dunlin.core.message..")
+          .or(resideInAPackage("io.dunlin.core.survey.."))
           .or(
               belongToAnyOf(
                   Backlog.class,
+                  ConsumerStatus.class,
+                  SubscriptionStatus.class,
+                  TopicStatus.class,
+                  Trouble.class,
                   InDoubt.class,
                   Outcome.Status.class,
                   SubscriptionName.class,

@@ -4,6 +4,7 @@ import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counters;
 import io.dunlin.core.base.Nanos;
 import io.dunlin.core.base.Timers;
+import io.dunlin.core.base.Troubles;
 import io.dunlin.core.link.Endpoint;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.link.Links;
@@ -24,6 +25,7 @@ import io.dunlin.core.stream.StreamSettings;
 import io.dunlin.core.stream.Streams;
 import io.dunlin.core.stream.Subscription;
 import io.dunlin.core.stream.Topics;
+import io.dunlin.core.survey.Surveys;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.SealHeader;
@@ -46,11 +48,13 @@ public final class Engine {
 
   private final Timers timers = new Timers();
   private final Counters counters = new Counters();
+  private final Troubles troubles = new Troubles();
   private final Links links;
   private final Streams streams;
   private final Journals journals;
   private final Locks locks;
   private final QueueLayer queues;
+  private final Surveys surveys;
   private long leaveBy = Nanos.NEVER;
   private boolean left;
 
@@ -73,7 +77,7 @@ public final class Engine {
     if (config.name().getBytes(StandardCharsets.UTF_8).length > EngineConfig.MAX_NAME_BYTES) {
       throw new IllegalArgumentException("a node's name may have at most 64 bytes");
     }
-    Context context = new Context(timers, counters, random);
+    Context context = new Context(timers, counters, troubles, random);
     links =
         new Links(
             context.fork(),
@@ -104,6 +108,10 @@ public final class Engine {
             nowNanos);
     QueueLayer.Below below = new QueueLayer.Below(links, streams, settings, journal, storage);
     queues = new QueueLayer(context.fork(), config.queues(), below, nowNanos);
+    Surveys.Subject subject =
+        new Surveys.Subject(
+            config.mesh(), config.name(), config.queues().keeper(), links, streams, queues, locks);
+    surveys = new Surveys(context.fork(), subject, storage.warnings(), nowNanos);
   }
 
   public NodeId id() {
@@ -225,6 +233,10 @@ public final class Engine {
     return queues;
   }
 
+  public Surveys surveys() {
+    return surveys;
+  }
+
   public Locks locks() {
     return locks;
   }
@@ -240,6 +252,11 @@ public final class Engine {
 
   public boolean hasLeft() {
     return left;
+  }
+
+  /** A driver may add what only it can know. */
+  public Troubles troubles() {
+    return troubles;
   }
 
   public Counters counters() {

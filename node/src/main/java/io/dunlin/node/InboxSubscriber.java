@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
+import io.dunlin.core.message.Selector;
 import io.dunlin.core.stream.Delivery;
 import io.dunlin.core.stream.Gap;
 import io.dunlin.core.stream.Inbox;
@@ -12,8 +13,10 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -42,6 +45,8 @@ final class InboxSubscriber implements Subscriber {
   private volatile @Nullable Runnable wake;
   private volatile @Nullable Consumer<Gap> gapListener;
   private volatile boolean closed;
+  private volatile @Nullable Selector selector;
+  private final AtomicLong excluded = new AtomicLong();
 
   // The lock guards every field that follows it. A batch holds deliveries and gaps.
   private final ReentrantLock lock = new ReentrantLock();
@@ -280,6 +285,14 @@ final class InboxSubscriber implements Subscriber {
   }
 
   @Override
+  public void noteSelection(Selector used, boolean selected) {
+    if (selector == null) {
+      selector = used;
+    }
+    excluded.lazySet(selected ? 0 : excluded.get() + 1);
+  }
+
+  @Override
   public long missed() {
     lock.lock();
     try {
@@ -326,6 +339,16 @@ final class InboxSubscriber implements Subscriber {
   /** The loop's side: gathers what the engine delivers, then hands it over under one lock. */
   private final class Arrivals implements Inbox, Runnable {
     private final List<Object> items = new ArrayList<>();
+
+    @Override
+    public String selector() {
+      return Objects.toString(selector, "");
+    }
+
+    @Override
+    public long excluded() {
+      return excluded.get();
+    }
 
     @Override
     public void onMessage(Delivery delivery) {

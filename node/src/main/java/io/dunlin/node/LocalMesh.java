@@ -1,6 +1,7 @@
 package io.dunlin.node;
 
 import io.dunlin.core.Engine;
+import io.dunlin.core.base.Trouble;
 import io.dunlin.core.link.LinkStatus;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -76,6 +77,9 @@ final class LocalMesh {
       }
     }
     for (UdpEndpoint endpoint : unlinked) {
+      if (!sameKey.contains(endpoint)) {
+        engine.troubles().note(Trouble.Kind.OTHER_KEY, endpoint.toString(), "", 1, loop.nowNanos());
+      }
       if (!greeted.contains(endpoint)) {
         engine.addPeer(endpoint, loop.nowNanos());
       }

@@ -2,6 +2,8 @@ package io.dunlin.node;
 
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
+import io.dunlin.core.survey.MeshReport;
+import io.dunlin.core.survey.NodeReport;
 import io.dunlin.core.wire.NodeId;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -71,6 +73,17 @@ public interface Node extends AutoCloseable {
 
   /** Totals since the start; the final ones, once the node has stopped. */
   Map<Counter, Long> counters();
+
+  /** What this node is doing: its links, destinations, backlogs and recent troubles. */
+  NodeReport report();
+
+  /**
+   * Asks every node within reach for its report, once discovery is over. That takes a few round
+   * trips, or a few seconds if one is silent. {@code Diagnosis} reads causes out of the result.
+   *
+   * @param focus a destination or pattern to keep the reports to, or empty for everything
+   */
+  MeshReport survey(String focus) throws InterruptedException;
 
   /** A short fingerprint of each mesh key that it accepts; first, the one that it seals with. */
   List<String> keyMarks();

@@ -6,6 +6,8 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.store.Storage;
 import io.dunlin.core.store.StoreException;
+import io.dunlin.core.survey.MeshReport;
+import io.dunlin.core.survey.NodeReport;
 import io.dunlin.core.wire.NodeId;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -221,6 +223,25 @@ final class RunningNode implements Node {
       totals.put(counter, engine.counters().get(counter));
     }
     return Collections.unmodifiableMap(totals);
+  }
+
+  @Override
+  public NodeReport report() {
+    return loop.call(() -> engine.surveys().report(loop.nowNanos()));
+  }
+
+  @Override
+  public MeshReport survey(String focus) throws InterruptedException {
+    CompletableFuture<MeshReport> answer = new CompletableFuture<>();
+    loop.call(
+        () ->
+            Refusals.translate(
+                () -> {
+                  engine.surveys().survey(focus, answer::complete, loop.nowNanos());
+                  return true;
+                }));
+    loop.await(now -> answer.isDone(), Publisher.FOREVER);
+    return answer.join();
   }
 
   @Override

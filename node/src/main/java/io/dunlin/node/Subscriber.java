@@ -1,5 +1,6 @@
 package io.dunlin.node;
 
+import io.dunlin.core.message.Selector;
 import io.dunlin.core.stream.Gap;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -43,6 +44,9 @@ public interface Subscriber extends AutoCloseable {
    * poll} or {@code receive}, at the gap's place among the messages.
    */
   void onGap(@Nullable Consumer<Gap> listener);
+
+  /** Says what the application's selector made of a message, so that {@code why} can name it. */
+  void noteSelection(Selector selector, boolean selected);
 
   /** How many messages the gaps so far have held. */
   long missed();

@@ -5,10 +5,11 @@ import java.util.SplittableRandom;
 import java.util.function.LongConsumer;
 
 /** What every mechanism of one node shares. */
-public record Context(Timers timers, Counters counters, SplittableRandom random) {
+public record Context(
+    Timers timers, Counters counters, Troubles troubles, SplittableRandom random) {
   /** Gives a layer its own random source, so that a new draw in one leaves the others alone. */
   public Context fork() {
-    return new Context(timers, counters, random.split());
+    return new Context(timers, counters, troubles, random.split());
   }
 
   public Timer timer(LongConsumer action) {

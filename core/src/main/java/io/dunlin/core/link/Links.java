@@ -32,7 +32,7 @@ public final class Links {
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
     neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes);
     Handshakes handshakes = new Handshakes(neighbours);
-    reception = new Reception(keys, sealer.self(), neighbours, handshakes, context.counters());
+    reception = new Reception(keys, sealer.self(), neighbours, handshakes, context);
     Dispatcher<Link> frames = neighbours.frames();
     frames.on(
         FrameType.HELLO,

@@ -1,7 +1,10 @@
 package io.dunlin.core.link;
 
+import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Counters;
+import io.dunlin.core.base.Trouble.Kind;
+import io.dunlin.core.base.Troubles;
 import io.dunlin.core.link.Handshakes.Carrier;
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.MalformedException;
@@ -20,15 +23,17 @@ final class Reception {
   private final Neighbours neighbours;
   private final Handshakes handshakes;
   private final Counters counters;
+  private final Troubles troubles;
   private final WireWriter plaintext = new WireWriter();
 
   Reception(
-      MeshKeys keys, NodeId self, Neighbours neighbours, Handshakes handshakes, Counters counters) {
+      MeshKeys keys, NodeId self, Neighbours neighbours, Handshakes handshakes, Context context) {
     this.keys = keys;
     this.self = self;
     this.neighbours = neighbours;
     this.handshakes = handshakes;
-    this.counters = counters;
+    counters = context.counters();
+    troubles = context.troubles();
   }
 
   void onDatagram(Endpoint from, byte[] datagram, int length, long now) {
@@ -43,7 +48,18 @@ final class Reception {
     }
     if (dropped != null) {
       counters.increment(dropped);
+      if (dropped == Counter.DROP_VERSION) {
+        note(Kind.OTHER_VERSION, from, "version " + SealHeader.versionOf(datagram[0]), now);
+      } else if (dropped == Counter.DROP_FOREIGN_MESH) {
+        note(Kind.OTHER_MESH, from, "", now);
+      } else if (dropped == Counter.DROP_FORGED) {
+        note(Kind.OTHER_KEY, from, "", now);
+      }
     }
+  }
+
+  private void note(Kind kind, Endpoint from, String detail, long now) {
+    troubles.note(kind, from.toString(), detail, 1, now);
   }
 
   /** Returns why the datagram was dropped, if it was. */
@@ -91,6 +107,9 @@ final class Reception {
       verified.session().replays().record(header.counter());
       counters.increment(Counter.DATAGRAMS_RECEIVED);
       counters.add(Counter.BYTES_RECEIVED, length);
+    }
+    if (verified == null || !verified.isUp()) {
+      note(Kind.UNANSWERED, from, "", now);
     }
     WireReader contents = new WireReader(plaintext.array(), 0, plaintext.size());
     int flags = contents.u8();

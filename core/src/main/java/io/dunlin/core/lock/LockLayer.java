@@ -121,6 +121,11 @@ public final class LockLayer implements Locks {
   }
 
   @Override
+  public @Nullable LockReport table(long nowNanos) {
+    return voter == null ? null : voter.table(nowNanos);
+  }
+
+  @Override
   public List<LockProblem> problems() {
     LockProblem problem = voter == null ? null : voter.problem();
     return problem == null ? List.of() : List.of(problem);

@@ -61,6 +61,9 @@ public interface Locks {
    */
   void vote(String voter, Journal journal, @Nullable Boot boot, long nowNanos);
 
+  /** The table as this node has it, unconfirmed, if it takes itself for the voters' leader. */
+  @Nullable LockReport table(long nowNanos);
+
   /** What keeps this node from voting, though it is meant to. Empty if all is well. */
   List<LockProblem> problems();
 

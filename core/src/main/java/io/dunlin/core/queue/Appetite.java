@@ -34,6 +34,10 @@ final class Appetite {
     tookAt = now;
   }
 
+  boolean isWorking() {
+    return working;
+  }
+
   long window(long roundTripNanos) {
     return serviceNanos == 0 ? 0 : Math.min(MAX_WINDOW, horizon(roundTripNanos) / serviceNanos);
   }

@@ -10,6 +10,7 @@ import java.util.List;
  * @param messages how many are stored, whatever their state
  * @param carried how many of those are copies of other nodes' messages
  * @param leased how many are with consumers
+ * @param delayed how many are not yet due
  * @param inDoubt how many wait for another node's answer to a transaction or a hand-over
  * @param consumers how many are known to be asking
  * @param finished how many have been consumed, dead-lettered or expired since this node started
@@ -23,6 +24,7 @@ public record Backlog(
     long bytes,
     long carried,
     long leased,
+    long delayed,
     long inDoubt,
     int consumers,
     long finished,

@@ -23,6 +23,7 @@ final class Census {
       counts[0] += mark.entry.is(State.LEASED) ? 1 : 0;
       counts[1] += mark.entry.is(State.PINNED) ? 1 : 0;
     }
+    Map<Shelf, Long> delayed = parts.timekeeper.countDelayed();
     List<Shelf> shelves = new ArrayList<>(parts.stock.shelves());
     shelves.removeIf(it -> Names.isSubscription(it.name) && parts.targets.find(it.name) == null);
     for (Target target : parts.targets.all()) {
@@ -30,7 +31,15 @@ final class Census {
         shelves.add(new Shelf(target.queue, 0));
       }
     }
-    return shelves.stream().map(it -> describe(it, held.getOrDefault(it, new long[2]))).toList();
+    return shelves.stream()
+        .map(it -> describe(it, held.getOrDefault(it, new long[2]), delayed.getOrDefault(it, 0L)))
+        .toList();
+  }
+
+  List<ConsumerStatus> consumers() {
+    return parts.takers.all().stream()
+        .map(taker -> taker.status(parts.targets.find(taker.queue)))
+        .toList();
   }
 
   List<InDoubt> inDoubt() {
@@ -47,7 +56,7 @@ final class Census {
         || parts.tracks.all().stream().anyMatch(track -> track.owed);
   }
 
-  private Backlog describe(Shelf shelf, long[] leasedAndPinned) {
+  private Backlog describe(Shelf shelf, long[] leasedAndPinned, long delayed) {
     Target target = parts.targets.find(shelf.name);
     return new Backlog(
         target == null ? shelf.name : target.spec.name().toString(),
@@ -56,6 +65,7 @@ final class Census {
         shelf.bytes,
         shelf.copies,
         leasedAndPinned[0],
+        delayed,
         leasedAndPinned[1],
         shelf.attachments.size() + (parts.readers.isReadElsewhere(shelf.name) ? 1 : 0),
         shelf.finished,

@@ -3,6 +3,7 @@ package io.dunlin.core.queue;
 import static io.dunlin.core.base.Nanos.MICRO;
 
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.post.LetterType;
 import io.dunlin.core.queue.Entry.State;
 import io.dunlin.core.queue.LeaseLetters.Grant;
@@ -132,6 +133,9 @@ final class Dispatch implements Stock.Listener {
       if (content != null && content.isSelectedBy(attachment.selector)) {
         lease(attachment, entry, content);
         return true;
+      } else if (content != null) {
+        environment.note(
+            Kind.EXCLUDED, attachment.shelf.name, String.valueOf(attachment.selector), now);
       }
     }
     return false;

@@ -1,6 +1,7 @@
 package io.dunlin.core.queue;
 
 import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.link.Links;
 import io.dunlin.core.post.Identity;
 import io.dunlin.core.post.Post;
@@ -32,6 +33,14 @@ record Environment(
 
   Sorter letters() {
     return post.letters();
+  }
+
+  void note(Kind trouble, String destination, String detail, long now) {
+    context.troubles().note(trouble, destination, detail, 1, now);
+  }
+
+  void clear(Kind trouble, String destination) {
+    context.troubles().clear(trouble, destination);
   }
 
   void warn(String warning) {

@@ -3,6 +3,7 @@ package io.dunlin.core.queue;
 import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.post.LetterType;
 import io.dunlin.core.post.Party;
 import io.dunlin.core.post.Session;
@@ -125,11 +126,17 @@ final class Interests implements Party {
   @Override
   public void onClose(Session session, long now) {
     for (String queue : List.copyOf(owners.keySet())) {
+      if (has(queue) && ownersOf(queue).contains(session)) {
+        environment.note(Kind.OUT_OF_REACH, queue, session.name(), now);
+      }
       onHave(session, new Flag(LetterType.HAVE, queue, false), now);
     }
   }
 
   private void onHave(Session session, Flag have, long now) {
+    if (have.on()) {
+      environment.clear(Kind.OUT_OF_REACH, have.queue());
+    }
     if (SessionSets.update(owners, have, session)) {
       listeners.forEach(listener -> listener.onHave(session, have.queue(), have.on(), now));
     }

@@ -1,5 +1,6 @@
 package io.dunlin.core.queue;
 
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.post.LetterType;
 import io.dunlin.core.post.Session;
 import io.dunlin.core.queue.Entry.State;
@@ -65,7 +66,19 @@ final class Keeper {
       if (!environment.identity().ensureStored()) {
         return;
       }
-      boolean taken = !shut && isWilling(from, parcel) && hasRoom(parcel);
+      boolean willing = !shut && isWilling(from, parcel);
+      boolean taken = willing && hasRoom(parcel);
+      if (willing && !taken) {
+        String reason =
+            "its quota or disk has no room for what '"
+                + from.name()
+                + "' handed over; consume the backlog, or raise quota";
+        parcel
+            .items()
+            .forEach(
+                it ->
+                    environment.note(Kind.NO_ROOM, targets.destinationOf(it.queue()), reason, now));
+      }
       stock.change(
           () -> {
             if (taken) {

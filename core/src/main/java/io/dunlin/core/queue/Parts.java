@@ -17,6 +17,7 @@ final class Parts {
   final Owners owners;
   final Settlements settlements;
   final Verdicts verdicts;
+  final Timekeeper timekeeper;
   final Lessor lessor;
   final Participant participant;
   final Handover handover;
@@ -51,7 +52,7 @@ final class Parts {
     subscriptions = new Subscriptions(environment, listings, targets, takers, claims, gossip);
 
     DeadLetters deadLetters = new DeadLetters(environment, stock);
-    Timekeeper timekeeper = new Timekeeper(environment, stock, deadLetters);
+    timekeeper = new Timekeeper(environment, stock, targets, deadLetters);
     Dispatch dispatch = new Dispatch(environment, stock, timekeeper);
     lessor = new Lessor(environment, stock, dispatch, deadLetters);
     new Showcase(environment, stock);

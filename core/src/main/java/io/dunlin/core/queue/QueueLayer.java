@@ -197,6 +197,10 @@ public final class QueueLayer implements Queues {
     return census.backlogs();
   }
 
+  public List<ConsumerStatus> consumers() {
+    return census.consumers();
+  }
+
   @Override
   public List<InDoubt> inDoubt() {
     return census.inDoubt();

@@ -3,6 +3,7 @@ package io.dunlin.core.queue;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.SECOND;
 
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.message.EnvelopeWriter;
 import io.dunlin.core.message.Header;
@@ -66,6 +67,19 @@ final class Sender {
    * Says whether there is room, which is then secured for a {@link #store} that follows at once.
    */
   Outcome admit(Batch batch, long now) {
+    Outcome room = findRoom(batch, now);
+    for (Send send : batch.sends()) {
+      String destination = send.queue().isEmpty() ? send.content().topic() : send.queue();
+      if (room.status() == Status.FULL) {
+        environment.note(Kind.NO_ROOM, destination, room.reason(), now);
+      } else if (room.isDone()) {
+        environment.clear(Kind.NO_ROOM, destination);
+      }
+    }
+    return room;
+  }
+
+  private Outcome findRoom(Batch batch, long now) {
     Map<String, Long> adding = new LinkedHashMap<>();
     long diskBytes = 0;
     long entries = 0;
@@ -73,7 +87,7 @@ final class Sender {
       if (send.queue().isEmpty() && send.content().terms().persistent() && targets.isBehind(now)) {
         return DISK_FULL;
       }
-      List<String> queues = queuesOf(send);
+      List<String> queues = queuesOf(send, now);
       for (String queue : queues) {
         adding.merge(queue, (long) send.content().length(), Long::sum);
       }
@@ -165,12 +179,12 @@ final class Sender {
         envelope.persistent(), priority, true, sentNanos, ttlMillis, Math.max(0, delayMillis));
   }
 
-  private List<String> queuesOf(Send send) {
+  private List<String> queuesOf(Send send, long now) {
     if (!send.queue().isEmpty()) {
       return List.of(send.queue());
     }
     // A non-persistent topic message reaches its subscriptions from the live stream.
-    return send.content().terms().persistent() ? targets.queuesFor(send.content()) : List.of();
+    return send.content().terms().persistent() ? targets.queuesFor(send.content(), now) : List.of();
   }
 
   private Outcome admit(String queue, long bytes, long entries, long now) {

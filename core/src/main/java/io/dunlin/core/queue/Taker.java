@@ -3,6 +3,7 @@ package io.dunlin.core.queue;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.FairQueue;
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.post.Session;
 import io.dunlin.core.queue.LeaseLetters.Attach;
 import io.dunlin.core.queue.LeaseLetters.Detach;
@@ -34,6 +35,7 @@ final class Taker implements Receiver {
   private final Timer staleness;
   private LongConsumer onClose = now -> {};
   private long fetchedBytes;
+  private long delivered;
   private boolean open;
   private boolean asking;
   private boolean starving;
@@ -62,6 +64,19 @@ final class Taker implements Receiver {
     return open;
   }
 
+  /** The target is the subscription that it consumes, if any. */
+  ConsumerStatus status(@Nullable Target target) {
+    boolean waiting = asking && fetched.peek() == null && again.isEmpty() && !appetite.isWorking();
+    return target == null
+        ? new ConsumerStatus(queue, "", selector, delivered, waiting)
+        : new ConsumerStatus(
+            target.spec.name().toString(),
+            target.spec.pattern(),
+            target.spec.selector(),
+            delivered,
+            waiting);
+  }
+
   boolean isClosed() {
     return closed;
   }
@@ -82,9 +97,11 @@ final class Taker implements Receiver {
       held.owner.held.put(held.ref.token(), held);
       if (held.message().expired(now)) {
         environment.context().count(Counter.MESSAGES_EXPIRED);
+        environment.note(Kind.EXPIRED, held.message().destination(), "", now);
         takers.discard(held, now);
       } else {
         held.deliveries++;
+        delivered++;
         appetite.onTaken(now);
         takers.onDelivered(held, now);
         return held;

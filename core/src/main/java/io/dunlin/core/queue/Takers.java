@@ -63,8 +63,12 @@ final class Takers implements Interests.Listener {
     return takers == null ? List.of() : List.copyOf(takers);
   }
 
+  List<Taker> all() {
+    return byQueue.values().stream().flatMap(Set::stream).toList();
+  }
+
   void closeAll(long now) {
-    List.copyOf(byQueue.keySet()).forEach(queue -> of(queue).forEach(taker -> taker.close(now)));
+    all().forEach(taker -> taker.close(now));
   }
 
   /** Has leases delivered again, first, here; or gives them up, if that cannot or must not be. */

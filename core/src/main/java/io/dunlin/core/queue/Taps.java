@@ -2,6 +2,7 @@ package io.dunlin.core.queue;
 
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Delivery;
 import io.dunlin.core.stream.Gap;
@@ -72,13 +73,19 @@ final class Taps {
             delivery.bytes(),
             delivery.offset(),
             delivery.length());
-    if (!target.selects(content)) {
+    if (!targets.selects(target, content, now)) {
       return;
     }
     if (hasRoom(target, content.length())) {
       targets.file(target, bodyOf(delivery, content, now), terms, now);
     } else {
       environment.context().count(Counter.DROP_QUOTA);
+      environment.note(
+          Kind.NO_ROOM,
+          content.topic(),
+          target.spec.name()
+              + " is at its quota, or the disk is full; consume it, or unsubscribe it",
+          now);
       warner.warn(
           target.spec.name()
               + " misses a non-persistent message, since its quota or the disk is full; consume"

@@ -3,6 +3,7 @@ package io.dunlin.core.queue;
 import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.stream.PatternIndex;
 import io.dunlin.core.stream.Topics;
 import java.util.ArrayList;
@@ -67,6 +68,21 @@ final class Targets {
 
   @Nullable Target find(String queue) {
     return byQueue.get(queue);
+  }
+
+  /** The name that an application would know a queue by. */
+  String destinationOf(String queue) {
+    Target target = byQueue.get(queue);
+    return target == null ? queue : target.spec.pattern();
+  }
+
+  /** Whether a target takes a message on a topic that its pattern matches. */
+  boolean selects(Target target, Content content, long now) {
+    boolean selected = target.selects(content);
+    if (!selected && !target.spec.selector().isBlank()) {
+      environment.note(Kind.EXCLUDED, content.topic(), target.spec.selector(), now);
+    }
+    return selected;
   }
 
   String describe(String queue) {
@@ -140,14 +156,14 @@ final class Targets {
     }
   }
 
-  List<String> queuesFor(Content content) {
-    return targetsFor(content).stream().map(target -> target.queue).toList();
+  List<String> queuesFor(Content content, long now) {
+    return targetsFor(content, now).stream().map(target -> target.queue).toList();
   }
 
   /** Files a persistent message, within a change that has secured room for it. */
   void store(Content content, long now) {
     published = true;
-    List<Target> targets = targetsFor(content);
+    List<Target> targets = targetsFor(content, now);
     boolean recent = backfill.takes(content.topic());
     if (recent || !targets.isEmpty()) {
       Body body = stock.addBody(content, recent, now);
@@ -166,12 +182,12 @@ final class Targets {
     stock.addMember(target.queue, body, terms, tracks.open(key), now);
   }
 
-  private List<Target> targetsFor(Content content) {
+  private List<Target> targetsFor(Content content, long now) {
     if (byQueue.isEmpty()) {
       return List.of();
     }
     List<Target> targets = byPattern.matching(content.topic());
-    targets.removeIf(target -> !target.selects(content));
+    targets.removeIf(target -> !selects(target, content, now));
     return targets;
   }
 

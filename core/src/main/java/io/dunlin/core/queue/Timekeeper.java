@@ -5,9 +5,12 @@ import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.queue.Entry.State;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class Timekeeper implements Stock.Listener {
 
   private final Environment environment;
   private final Stock stock;
+  private final Targets targets;
   private final DeadLetters deadLetters;
   private final PriorityQueue<Delayed> delayed =
       new PriorityQueue<>(
@@ -31,7 +35,8 @@ final class Timekeeper implements Stock.Listener {
   private final Timer sweeping;
   private long restUntil;
 
-  Timekeeper(Environment environment, Stock stock, DeadLetters deadLetters) {
+  Timekeeper(Environment environment, Stock stock, Targets targets, DeadLetters deadLetters) {
+    this.targets = targets;
     this.environment = environment;
     this.stock = stock;
     this.deadLetters = deadLetters;
@@ -87,12 +92,21 @@ final class Timekeeper implements Stock.Listener {
     return early;
   }
 
+  Map<Shelf, Long> countDelayed() {
+    Map<Shelf, Long> counts = new LinkedHashMap<>();
+    delayed.stream()
+        .filter(it -> it.entry().is(State.DELAYED))
+        .forEach(it -> counts.merge(it.shelf(), 1L, Long::sum));
+    return counts;
+  }
+
   private boolean mustSetAside(Terms terms) {
     return terms.isInQuestion() && !environment.settings().trustAgeAfterReboot();
   }
 
   private void expire(Shelf shelf, Entry entry, long now) {
     environment.context().count(Counter.MESSAGES_EXPIRED);
+    environment.note(Kind.EXPIRED, targets.destinationOf(shelf.name), "", now);
     stock.finish(shelf, entry, now);
   }
 

@@ -2,6 +2,7 @@ package io.dunlin.core.stream;
 
 import static io.dunlin.core.base.Nanos.MILLI;
 
+import io.dunlin.core.base.Trouble.Kind;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.SubscriptionFrames.Advert;
 import io.dunlin.core.wire.SubscriptionFrames.Interest;
@@ -114,6 +115,22 @@ final class Interests {
     }
   }
 
+  /** The route to the publisher is lost, though it has not left. */
+  void onUnreachable(long now) {
+    streams()
+        .forEach(
+            it ->
+                environment
+                    .context()
+                    .troubles()
+                    .note(Kind.OUT_OF_REACH, it.topic(), it.originName(), 1, now));
+  }
+
+  /** The publisher has been heard from, even if only to say that it is leaving. */
+  void onFound() {
+    streams().forEach(it -> environment.context().troubles().clear(Kind.OUT_OF_REACH, it.topic()));
+  }
+
   /** There is a route to the publisher again. */
   void onReachable(long now) {
     reports.onReachable();
@@ -155,8 +172,10 @@ final class Interests {
       copy.stream().learnFreshness(offer.freshness());
       if (reading == null) {
         reading =
-            new Reading(copy.stream(), interest.subscriber, clock, reports, offer, since(interest));
+            new Reading(
+                copy.stream(), interest.subscriber, clock, reports, offer, since(interest), now);
         interest.readings.put(offer.stream(), reading);
+        environment.context().troubles().clear(Kind.OUT_OF_REACH, offer.topic());
       }
       reading.onOffer(offer, now);
       copy.learnHead(offer.head());
@@ -164,11 +183,11 @@ final class Interests {
   }
 
   /** The publisher is gone. Says whether every stream has been read as far as it ever can be. */
-  boolean abandon() {
+  boolean abandon(long now) {
     boolean finished = true;
     for (Held interest : held.values()) {
       for (Reading reading : interest.readings.values()) {
-        finished &= reading.abandon();
+        finished &= reading.abandon(now);
       }
     }
     return finished;
@@ -180,6 +199,14 @@ final class Interests {
     unnoted.clear();
     reports.stop();
     retry.cancel();
+  }
+
+  private List<StreamInfo> streams() {
+    return held.values().stream()
+        .flatMap(interest -> interest.readings.values().stream())
+        .limit(RESENT_PER_RETRY)
+        .map(reading -> reading.reader().info())
+        .toList();
   }
 
   private boolean isReachable() {

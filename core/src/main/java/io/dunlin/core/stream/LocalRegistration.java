@@ -18,7 +18,7 @@ final class LocalRegistration extends Registration {
 
   @Override
   Cursor openCursor(Log log, long now) {
-    return new LocalCursor(log, start.apply(log));
+    return new LocalCursor(log, start.apply(log), now);
   }
 
   void closeReaders() {
@@ -28,9 +28,9 @@ final class LocalRegistration extends Registration {
   private final class LocalCursor extends Cursor implements Reader.Origin {
     final Reader reader;
 
-    LocalCursor(Log log, Position first) {
+    LocalCursor(Log log, Position first, long now) {
       super(log, first.number(), first);
-      reader = new Reader(log.stream(), log.info(), subscriber, this, first.number(), first);
+      reader = new Reader(log.stream(), log.info(), subscriber, this, first.number(), first, now);
       reader.onFloor(log.floor());
     }
 

@@ -198,6 +198,18 @@ final class Log implements Publication, Stream.Supply {
     return this;
   }
 
+  TopicStatus status() {
+    return new TopicStatus(
+        info.topic(),
+        info.priority(),
+        isLatestOnly(),
+        published,
+        stream.head(),
+        retainedBytes(),
+        subscribers(),
+        published - acknowledged());
+  }
+
   StreamInfo info() {
     return info;
   }

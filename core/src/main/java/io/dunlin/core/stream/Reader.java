@@ -1,6 +1,5 @@
 package io.dunlin.core.stream;
 
-import io.dunlin.core.base.Counter;
 import io.dunlin.core.wire.Freshness;
 import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.RecordHeader;
@@ -51,7 +50,8 @@ final class Reader {
       Subscriber subscriber,
       Origin origin,
       long firstNumber,
-      Position start) {
+      Position start,
+      long now) {
     this.stream = stream;
     this.info = info;
     this.subscriber = subscriber;
@@ -62,7 +62,11 @@ final class Reader {
     this.resume = start;
     this.accountedFor = firstNumber;
     stream.addReader(this);
-    reportSkipped(); // Now, since the stream may have ended before the inbox has room.
+    reportSkipped(now); // Now, since the stream may have ended before the inbox has room.
+  }
+
+  StreamInfo info() {
+    return info;
   }
 
   Stream stream() {
@@ -127,9 +131,9 @@ final class Reader {
   }
 
   /** The origin is gone: reports as missing whatever it is known to have published beyond here. */
-  void abandon(long published) {
+  void abandon(long published, long now) {
     boolean moreExists = stream.head() > offset || partial != null;
-    reportGapUpTo(Math.max(published, moreExists ? number + 1 : number));
+    reportGapUpTo(Math.max(published, moreExists ? number + 1 : number), now);
   }
 
   void onAcknowledged(int messages, long now) {
@@ -151,9 +155,9 @@ final class Reader {
     boolean more = !closed;
     while (more && offset - from < budgetBytes && subscriber.hasCredit()) {
       more =
-          skipStale()
+          skipStale(now)
               || (partial == null ? beginMessage(now) : continueMessage(partial, now))
-              || skipDropped();
+              || skipDropped(now);
     }
     waitingItsTurn = more;
     if (offset != from) {
@@ -207,7 +211,7 @@ final class Reader {
       stream.learnFreshness(Freshness.PERISHABLE);
     }
     if (isLatestOnly() && isNextHeld()) {
-      subscriber.onSkipped(Counter.MESSAGES_SUPERSEDED, 1);
+      subscriber.onSuperseded(1);
     } else if (isLatestOnly() || stampMicros >= origin.sinceMicros()) {
       long sentNanos = Math.min(now, origin.toLocalNanos(stampMicros));
       Delivery delivery =
@@ -237,14 +241,14 @@ final class Reader {
         && stream.held().runEnd(offset) >= offset + next.headerBytes() + next.payloadBytes();
   }
 
-  private boolean skipStale() {
+  private boolean skipStale(long now) {
     Position live = stream.freshness() == Freshness.LASTING ? null : stream.stale().after(offset);
     // Another child's feed may have found a record superseded that this reader has begun.
     if (live == null || (isLatestOnly() && partial != null && stream.held().contains(offset))) {
       return false;
     }
     jumpTo(live);
-    passOver(number);
+    passOver(number, now);
     return true;
   }
 
@@ -257,37 +261,39 @@ final class Reader {
   }
 
   /** Accounts for messages that were not wanted any more, so they are no gap. */
-  private void passOver(long end) {
+  private void passOver(long end, long now) {
     if (end > accountedFor) {
-      subscriber.onSkipped(
-          isLatestOnly() ? Counter.MESSAGES_SUPERSEDED : Counter.MESSAGES_EXPIRED,
-          end - accountedFor);
+      if (isLatestOnly()) {
+        subscriber.onSuperseded(end - accountedFor);
+      } else {
+        subscriber.onExpired(info, end - accountedFor, now);
+      }
       accountedFor = end;
     }
   }
 
-  private boolean skipDropped() {
+  private boolean skipDropped(long now) {
     if (offset >= resume.offset()) {
       return false;
     }
     jumpTo(resume);
-    reportSkipped();
+    reportSkipped(now);
     return true;
   }
 
-  private void reportSkipped() {
+  private void reportSkipped(long now) {
     if (isLatestOnly()) {
-      passOver(number);
+      passOver(number, now);
     } else if (stampMicros < origin.sinceMicros()) {
       accountedFor = Math.max(accountedFor, number); // None of them was due.
     }
-    reportGapUpTo(number);
+    reportGapUpTo(number, now);
   }
 
-  private void reportGapUpTo(long end) {
+  private void reportGapUpTo(long end, long now) {
     if (end > accountedFor && !closed) {
       missed += end - accountedFor;
-      subscriber.onGap(new Gap(info, accountedFor, end - 1));
+      subscriber.onGap(new Gap(info, accountedFor, end - 1), now);
       accountedFor = end;
     }
   }

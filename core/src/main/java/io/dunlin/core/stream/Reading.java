@@ -23,7 +23,8 @@ final class Reading implements Reader.Origin {
       OriginClock clock,
       Reports reports,
       Offer offer,
-      long sinceMicros) {
+      long sinceMicros,
+      long now) {
     this.subscription = subscriber.id();
     this.clock = clock;
     this.reports = reports;
@@ -35,7 +36,8 @@ final class Reading implements Reader.Origin {
             offer.stream(),
             offer.topic(),
             offer.priority());
-    this.reader = new Reader(stream, info, subscriber, this, offer.firstNumber(), offer.resume());
+    this.reader =
+        new Reader(stream, info, subscriber, this, offer.firstNumber(), offer.resume(), now);
   }
 
   Reader reader() {
@@ -52,9 +54,9 @@ final class Reading implements Reader.Origin {
   }
 
   /** The origin is gone. Says whether this has been read as far as it ever can be. */
-  boolean abandon() {
+  boolean abandon(long now) {
     if (reader.isStarved()) {
-      reader.abandon(published);
+      reader.abandon(published, now);
     }
     return reader.isStarved();
   }

@@ -85,6 +85,7 @@ final class Source {
   void onQuery(Query query, Collection<Subscriber> subscribers, long now) {
     if (query.leaving()) {
       left = true;
+      interests.onFound();
       mourning.set(now + GRACE);
     } else {
       interests.onAdvert(query.advert(), query.clockMicros(), subscribers, now);
@@ -96,9 +97,13 @@ final class Source {
     if (reachable && !isReachable()) {
       unreachableSince = NEVER;
       mourning.cancel();
+      interests.onFound();
       interests.onReachable(now);
     } else if (!reachable && isReachable()) {
       unreachableSince = now;
+      if (!left) {
+        interests.onUnreachable(now);
+      }
       mourning.setBy(now + environment.settings().retentionNanos());
     }
     onWantedChanged(0, now);
@@ -124,7 +129,7 @@ final class Source {
   }
 
   private void mourn(long now) {
-    boolean finished = interests.abandon();
+    boolean finished = interests.abandon(now);
     boolean worthKeeping = !left && !interests.isEmpty() && now - unreachableSince < REMEMBER;
     if (finished && !worthKeeping) {
       interests.close();

@@ -115,6 +115,21 @@ public final class Streams implements RouteListener, LinkListener {
     return subscriber;
   }
 
+  /** The applications' streams. */
+  public List<TopicStatus> topics() {
+    return logs.all().stream()
+        .map(Log::status)
+        .filter(it -> !it.topic().startsWith(Topics.RESERVED))
+        .toList();
+  }
+
+  public List<SubscriptionStatus> subscriptions() {
+    return subscribers.keySet().stream()
+        .map(Subscriber::status)
+        .filter(it -> !it.pattern().startsWith(Topics.RESERVED))
+        .toList();
+  }
+
   /** Ends every subscription, and tells other nodes that this one publishes no more. */
   public void leave(long nowNanos) {
     List.copyOf(subscribers.keySet()).forEach(subscriber -> subscriber.close(nowNanos));

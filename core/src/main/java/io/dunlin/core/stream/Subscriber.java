@@ -4,6 +4,7 @@ import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.FairQueue;
 import io.dunlin.core.base.Timers.Timer;
+import io.dunlin.core.base.Trouble.Kind;
 import java.util.ArrayDeque;
 import java.util.function.ObjLongConsumer;
 
@@ -24,6 +25,8 @@ final class Subscriber implements Subscription {
   private final Timer filling;
   private long unacknowledgedBytes;
   private long acknowledged;
+  private long delivered;
+  private long deliveredBytes;
   private boolean closed;
 
   /** Consecutive messages in the inbox that came from one reader. */
@@ -112,7 +115,7 @@ final class Subscriber implements Subscription {
   /** Hands over a message unless it has expired, and says whether it did. */
   boolean deliver(Reader from, Delivery delivery, long now) {
     if (delivery.expired(now)) {
-      context.count(Counter.MESSAGES_EXPIRED);
+      onExpired(delivery.stream(), 1, now);
       return false;
     }
     Run run = unacknowledged.peekLast();
@@ -121,6 +124,8 @@ final class Subscriber implements Subscription {
       run = new Run(from);
       unacknowledged.add(run);
     }
+    delivered++;
+    deliveredBytes += delivery.length();
     run.messages++;
     run.bytes += delivery.length() + MESSAGE_OVERHEAD_BYTES;
     unacknowledgedBytes += delivery.length() + MESSAGE_OVERHEAD_BYTES;
@@ -129,11 +134,23 @@ final class Subscriber implements Subscription {
     return true;
   }
 
-  void onSkipped(Counter reason, long messages) {
-    context.counters().add(reason, messages);
+  SubscriptionStatus status() {
+    return new SubscriptionStatus(
+        pattern, inbox.selector(), delivered, deliveredBytes, inbox.excluded(), !hasCredit());
   }
 
-  void onGap(Gap gap) {
+  void onSuperseded(long messages) {
+    context.counters().add(Counter.MESSAGES_SUPERSEDED, messages);
+  }
+
+  void onExpired(StreamInfo stream, long messages, long now) {
+    context.counters().add(Counter.MESSAGES_EXPIRED, messages);
+    context.troubles().note(Kind.EXPIRED, stream.topic(), "", messages, now);
+  }
+
+  void onGap(Gap gap, long now) {
+    StreamInfo stream = gap.stream();
+    context.troubles().note(Kind.MISSED, stream.topic(), stream.originName(), gap.count(), now);
     context.counters().add(Counter.MESSAGES_MISSED, gap.count());
     inbox.onGap(gap);
   }

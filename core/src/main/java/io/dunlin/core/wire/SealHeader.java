@@ -33,7 +33,11 @@ public record SealHeader(Form form, int meshTag, byte[] session, long counter) {
   }
 
   public static boolean isOtherVersion(byte first) {
-    return (first & 0xe0) == MAGIC && (first >> 2 & 7) != VERSION;
+    return (first & 0xe0) == MAGIC && versionOf(first) != VERSION;
+  }
+
+  public static int versionOf(byte first) {
+    return first >> 2 & 7;
   }
 
   public static SealHeader read(WireReader in) {

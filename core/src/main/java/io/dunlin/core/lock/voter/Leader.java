@@ -160,16 +160,14 @@ final class Leader implements Table.Observer {
 
   @Override
   public void onInspect(Command command, String lock) {
-    LockReport report =
-        Reports.of(
-            table,
-            lock,
-            name,
-            names(replica.voters()),
-            place -> (now - leases.heardAt(place)) / MILLI);
     WireWriter result = new WireWriter();
-    Reports.write(report, result);
+    Reports.write(report(lock, now), result);
     tell(command.node(), Standing.answering(command, Status.DONE, result));
+  }
+
+  LockReport report(String lock, long at) {
+    return Reports.of(
+        table, lock, name, names(replica.voters()), place -> (at - leases.heardAt(place)) / MILLI);
   }
 
   private void submit(Command command) {

@@ -7,6 +7,7 @@ import io.dunlin.core.link.RoundTrip;
 import io.dunlin.core.lock.Courier;
 import io.dunlin.core.lock.LockEnvironment;
 import io.dunlin.core.lock.LockProblem;
+import io.dunlin.core.lock.LockReport;
 import io.dunlin.core.lock.raft.Replica;
 import io.dunlin.core.lock.raft.Seat;
 import io.dunlin.core.lock.table.Command;
@@ -86,6 +87,10 @@ public final class Voter {
 
   public @Nullable LockProblem problem() {
     return fault != null ? fault : seating.problem();
+  }
+
+  public @Nullable LockReport table(long nowNanos) {
+    return leader == null ? null : leader.report("", nowNanos);
   }
 
   /** Takes no more asks, and says whether those that it took have been answered. */

@@ -145,9 +145,15 @@ final class TopicFeed implements Feed {
     Destination destination = destinationOf(source.topic());
     int offset = source.encodedOffset();
     Envelope envelope = Envelope.decode(source.encodedArray(), offset, source.encodedLength());
-    if ((local != null && local.test(envelope))
-        || (selector != null && !selector.matches(envelope, source.priority()))) {
+    if (local != null && local.test(envelope)) {
       return;
+    }
+    if (selector != null) {
+      boolean selected = selector.matches(envelope, source.priority());
+      subscriber.noteSelection(selector, selected);
+      if (!selected) {
+        return;
+      }
     }
     long delayMillis = envelope.millis(Header.DELAY_MILLIS);
     if (selector != null || local != null || delayMillis > 0) {

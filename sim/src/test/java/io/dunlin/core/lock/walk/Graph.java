@@ -6,6 +6,7 @@ import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counters;
 import io.dunlin.core.base.Nanos;
 import io.dunlin.core.base.Timers;
+import io.dunlin.core.base.Troubles;
 import io.dunlin.core.lock.Claim;
 import io.dunlin.core.lock.LockEnvironment;
 import io.dunlin.core.lock.LockListener;
@@ -176,7 +177,7 @@ final class Graph {
     void start() {
       id = new NodeId(random.nextLong());
       timers = new Timers();
-      Context context = new Context(timers, new Counters(), random.split());
+      Context context = new Context(timers, new Counters(), new Troubles(), random.split());
       environment = new LockEnvironment(context, settings, name, null, null, null, () -> journal);
       walk = new Walk(environment, this);
     }
