@@ -19,8 +19,8 @@ import java.util.Objects;
 final class LockReport {
   private static final String HEADER =
       """
-      | Case | System | Locks/s | At a | At b | At c | Longest wait, ms |
-      |---|---|--:|--:|--:|--:|--:|
+      | Case | System | Locks/s | At a | At b | At c | Hand-overs/s | Longest wait, ms |
+      |---|---|--:|--:|--:|--:|--:|--:|
       """;
 
   /** A member is starved if it gets less than this part of an equal share. */
@@ -79,12 +79,15 @@ final class LockReport {
 
   String row(LockCase lockCase, LockSystem system) {
     List<Tally> tallies = tallies(lockCase, system);
-    return "| %s | %s | %s | %s | %s |"
+    return "| %s | %s | %s | %s | %s | %s |"
         .formatted(
             lockCase.label,
             system.label(),
             number(rate(lockCase, system)),
             tallies.stream().map(tally -> number(tally.perSecond())).collect(joining(" | ")),
+            lockCase.contended
+                ? number(tallies.stream().mapToDouble(Tally::handOversPerSecond).sum())
+                : "",
             number(tallies.stream().mapToLong(Tally::longestWaitNanos).max().orElseThrow() / 1e6));
   }
 

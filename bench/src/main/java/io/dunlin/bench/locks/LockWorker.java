@@ -57,17 +57,21 @@ public final class LockWorker {
   private static Tally cycle(Mutex mutex, Witness witness, long fromNanos, long untilNanos)
       throws Exception {
     long cycles = 0;
+    long handOvers = 0;
     long longestWaitNanos = 0;
     long violations = 0;
     Schedule.sleepUntil(fromNanos);
     for (long askedNanos = System.nanoTime(); askedNanos - untilNanos < 0; ) {
       violations += witness.enter(mutex.acquire()) ? 0 : 1;
       longestWaitNanos = Math.max(longestWaitNanos, System.nanoTime() - askedNanos);
-      witness.leave();
+      boolean handedOver = witness.leave();
       mutex.release();
       askedNanos = System.nanoTime();
-      cycles += askedNanos - untilNanos < 0 ? 1 : 0;
+      if (askedNanos - untilNanos < 0) {
+        cycles++;
+        handOvers += handedOver ? 1 : 0;
+      }
     }
-    return new Tally(cycles, untilNanos - fromNanos, longestWaitNanos, violations);
+    return new Tally(cycles, handOvers, untilNanos - fromNanos, longestWaitNanos, violations);
   }
 }

@@ -18,12 +18,14 @@ final class Witness {
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int INSIDE = 0;
   private static final int LAST_TOKEN = Long.BYTES;
+  private static final int LAST_HOLDER = 2 * Long.BYTES;
+  private static final long PROCESS = ProcessHandle.current().pid();
 
   private final ByteBuffer memory;
 
   Witness(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE)) {
-      memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, 2 * Long.BYTES);
+      memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, 3 * Long.BYTES);
     }
   }
 
@@ -34,7 +36,10 @@ final class Witness {
     return others == 0 && (token == 0 || token > last);
   }
 
-  void leave() {
+  /** Returns whether the lock had come from another process. */
+  boolean leave() {
+    long last = (long) LONGS.getAndSet(memory, LAST_HOLDER, PROCESS);
     LONGS.getAndAdd(memory, INSIDE, -1L);
+    return last != PROCESS;
   }
 }

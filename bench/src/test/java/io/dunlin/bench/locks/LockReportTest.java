@@ -16,7 +16,7 @@ class LockReportTest {
     report.add(
         lockCase,
         system,
-        LongStream.of(perSecond).mapToObj(it -> new Tally(it, 1_000_000_000, 0, 0)).toList());
+        LongStream.of(perSecond).mapToObj(it -> new Tally(it, it, 1_000_000_000, 0, 0)).toList());
   }
 
   @Test
@@ -49,7 +49,7 @@ class LockReportTest {
     other.leave();
     assertThat(one.enter(2)).isFalse();
 
-    report.check(LockCase.CONTENDED, LockSystem.TOKEN, List.of(new Tally(1, 1, 0, 1)));
+    report.check(LockCase.CONTENDED, LockSystem.TOKEN, List.of(new Tally(1, 1, 1, 0, 1)));
     assertThat(report.passed()).isFalse();
   }
 }
