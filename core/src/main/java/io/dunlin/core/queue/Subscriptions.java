@@ -61,9 +61,9 @@ final class Subscriptions implements Listings.Listener {
     use.consumers++;
     claims.hold(use.queue, now);
     taker.onClose(at -> onClosed(use, taker.isOpen(), at));
-    environment
-        .waits()
-        .until(environment.waits()::isDiscovered, at -> check(use, taker, now, opened, at), now);
+    long calledAt = now;
+    Waits waits = environment.waits();
+    waits.until(waits::isDiscovered, at -> check(use, taker, calledAt, opened, at), now);
     return taker;
   }
 

@@ -18,6 +18,9 @@ final class WindUp {
   private static final long MOST_SERVING = 15 * SECOND;
   private static final long LAST_LETTERS = 2 * SECOND;
 
+  /** A disk may never sync again. Nothing that waits for it has been promised to anyone. */
+  private static final long LAST_SYNCS = 15 * SECOND;
+
   private final Environment environment;
   private final Parts parts;
   private final Stock stock;
@@ -129,6 +132,7 @@ final class WindUp {
   private void spread(long now) {
     parts.handover.stop();
     parts.keeper.shut();
+    environment.waits().atMost(LAST_SYNCS, at -> done, at -> done = true, now);
     if (parts.gossip.isEmpty()) {
       finish(now);
     } else {

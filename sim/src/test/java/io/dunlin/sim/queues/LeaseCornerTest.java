@@ -130,6 +130,21 @@ class LeaseCornerTest {
   }
 
   @Test
+  void aDeadDiskDoesNotHoldUpAnExitForEver() {
+    Pair.run(
+        (a, b, link) -> {
+          a.send("q", List.of("m"));
+          a.node.disk().failureRate(1);
+          a.run(() -> a.queues().windUp(a.now()));
+          a.sim.await("the wind-up", () -> a.queues().isWoundUp(), seconds(30));
+          a.node.powerCut();
+          a.node.disk().failureRate(0);
+          a.node.start();
+          assertThat(b.receive("q").consume(1)).containsExactly("m");
+        });
+  }
+
+  @Test
   void aDelayOutlastsAParcelThatIsRefused() {
     Pair.run(
         (a, b, link) -> {

@@ -1,5 +1,6 @@
 package io.dunlin.sim.swarm;
 
+import io.dunlin.core.queue.Backlog;
 import io.dunlin.core.queue.InDoubt;
 import io.dunlin.core.store.StoreException;
 import io.dunlin.sim.SimNode;
@@ -62,6 +63,9 @@ final class QueueFaults {
     }
     sometimes(() -> strain(dice.pick(nodes)));
     sometimes(() -> strain(fullest()));
+    if (dice.chance(0.15)) {
+      sim.at(dice.millis(1, 5000), () -> ferry(0));
+    }
     aimedAtHandOvers = dice.chance(0.3) ? 0 : dice.scale(1, 10);
     aimedAtTransactions = dice.chance(0.3) ? 0 : dice.scale(1, 12);
     double aim = 0.02 + dice.upTo(0.2);
@@ -75,7 +79,7 @@ final class QueueFaults {
   }
 
   /** Whether a consumer can have been out of touch with an owner that restarted. */
-  boolean allowStaleLeases() {
+  boolean mayLeaveStaleLeases() {
     return restarting;
   }
 
@@ -167,7 +171,7 @@ final class QueueFaults {
 
   private static long stored(SimNode node) {
     return node.isRunning()
-        ? node.engine().queues().backlogs().stream().mapToLong(it -> it.messages()).sum()
+        ? node.engine().queues().backlogs().stream().mapToLong(Backlog::messages).sum()
         : 0;
   }
 
@@ -196,6 +200,19 @@ final class QueueFaults {
       }
     }
     sim.after(RESTART_GAP, () -> restart(node));
+  }
+
+  /** Keeps the two ends apart for the rest of the storm, while those between meet each in turn. */
+  private void ferry(int away) {
+    Runnable heal = splits.isolate(List.of(nodes.get(away)));
+    Runnable turn =
+        () -> {
+          heal.run();
+          if (!isCalm()) {
+            ferry(nodes.size() - 1 - away);
+          }
+        };
+    later("ferry away from " + nodes.get(away), turn, dice.millis(2000, 20_000));
   }
 
   private void pause(SimNode node) {

@@ -7,6 +7,7 @@ import io.dunlin.sim.Simulation;
 import io.dunlin.sim.queue.Channel.Kind;
 import io.dunlin.sim.queue.Commit;
 import io.dunlin.sim.queue.Handout;
+import io.dunlin.sim.queue.Producer;
 import io.dunlin.sim.queue.QueueChecker;
 import io.dunlin.sim.queue.QueueWorkload;
 import io.dunlin.sim.queue.Worker;
@@ -63,7 +64,7 @@ final class QueueSwarm {
     sim.every(Duration.ofSeconds(1), this::lookForCarriers);
     sim.runFor(storm);
     terrain.calm();
-    load.producers().forEach(producer -> producer.stop());
+    load.producers().forEach(Producer::stop);
     load.workers().forEach(Worker::behave);
     boolean membersKept = storm.compareTo(SHORT_STORM) <= 0;
     boolean drained = load.runUntilDrained(DRAINING);
@@ -73,11 +74,16 @@ final class QueueSwarm {
       drained = load.runUntilDrained(DRAINING);
     }
     QueueChecker checks = load.checker().safety();
-    load.require(faults.allowStaleLeases() ? checks : checks.freshness());
+    load.require(faults.mayLeaveStaleLeases() ? checks : checks.freshness());
     if (!drained) {
       throw sim.failure("not drained: " + load.unfinished());
     }
     load.require(checks.completeness(membersKept));
+    for (SimNode node : nodes) {
+      if (node.warnings().stream().anyMatch(it -> it.contains("copy") || it.contains("damage"))) {
+        throw sim.failure(node + " raised a false alarm: " + node.warnings());
+      }
+    }
     countOutcomes();
     return reach;
   }
