@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +24,13 @@ final class GroupCommit implements Closeable {
 
   // Guarded by the lock.
   private List<Write> queued = new ArrayList<>();
+  private final Gathering gathering = new Gathering();
   private long requested;
   private boolean syncQueued;
   private boolean leading;
   private int volunteers;
   private boolean started;
+  private boolean backgroundIsGathering;
   private boolean closed;
 
   private volatile long synced;
@@ -100,7 +103,11 @@ final class GroupCommit implements Closeable {
     lock.lock();
     try {
       volunteers--;
-      boolean leads = syncQueued && !leading && !closed;
+      if (syncQueued) {
+        gathering.onArrival();
+      }
+      boolean leads =
+          syncQueued && !leading && !closed && gathering.nanosToWait(System.nanoTime()) == 0;
       if (leads) {
         lead();
       }
@@ -116,7 +123,7 @@ final class GroupCommit implements Closeable {
   }
 
   private void callBackground() {
-    if (volunteers == 0 && needsLeader()) {
+    if (volunteers == 0 && !backgroundIsGathering && needsLeader()) {
       if (!started) {
         Thread thread = new Thread(this::runBackground, "dunlin-disk");
         thread.setDaemon(true);
@@ -140,7 +147,7 @@ final class GroupCommit implements Closeable {
       while (!closed) {
         if (!needsLeader()) {
           needed.awaitUninterruptibly();
-        } else if (lead()) {
+        } else if (!awaitCompany() && lead()) {
           return true;
         }
       }
@@ -148,6 +155,20 @@ final class GroupCommit implements Closeable {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Says whether it waited. The last sender to come usually leads meanwhile. */
+  private boolean awaitCompany() {
+    long waitNanos = gathering.nanosToWait(System.nanoTime());
+    if (waitNanos == 0) {
+      return false;
+    }
+    backgroundIsGathering = true;
+    lock.unlock();
+    LockSupport.parkNanos(waitNanos);
+    lock.lock();
+    backgroundIsGathering = false;
+    return true;
   }
 
   /** Does one group, without the lock meanwhile. Returns whether there is news for the engine. */
@@ -158,7 +179,11 @@ final class GroupCommit implements Closeable {
     queued = new ArrayList<>();
     syncQueued = false;
     leading = true;
+    if (syncs) {
+      gathering.onSyncBegun();
+    }
     lock.unlock();
+    long beganNanos = System.nanoTime();
     String problem = "an error in Java";
     try {
       writer.write(group, syncs);
@@ -168,6 +193,9 @@ final class GroupCommit implements Closeable {
       writer.close();
     } finally {
       lock.lock();
+      if (syncs) {
+        gathering.onSyncEnded(beganNanos, System.nanoTime());
+      }
       finish(syncs ? number : synced, problem);
     }
     return syncs || problem != null;
