@@ -63,11 +63,13 @@ final class Coalescer {
     boolean inStreak = streaming && nowNanos - lastCallNanos <= STREAK_GAP_NANOS;
     callStreak = inStreak ? Math.min(callStreak + 1, STREAK_MESSAGES) : 0;
     lastCallNanos = nowNanos;
-    if (callStreak == STREAK_MESSAGES && nowNanos - callersTurnNanos < CALLERS_TURN_NANOS) {
-      return true;
-    }
+    return callStreak == STREAK_MESSAGES && nowNanos - callersTurnNanos < CALLERS_TURN_NANOS;
+  }
+
+  /** The time that a turn takes is no pause of the caller's, and must not end its streak. */
+  void onCallersTurnEnded(long nowNanos) {
+    lastCallNanos = nowNanos;
     callersTurnNanos = nowNanos;
-    return false;
   }
 
   void endCallStreak() {

@@ -216,6 +216,7 @@ final class EventLoop {
         runDeferred();
       } else {
         dueNanos = turn();
+        coalescer.onCallersTurnEnded(nowNanos());
       }
     } catch (DunlinException e) {
       throw new IllegalStateException("a turn was cut short", e);
