@@ -25,7 +25,6 @@ final class BareDisk implements AutoCloseable {
     file = FileChannel.open(folder.resolve("bare"), CREATE_NEW, WRITE, DELETE_ON_CLOSE);
     message = ByteBuffer.allocateDirect(messageBytes);
     new Random(1).ints(messageBytes).forEach(value -> message.put((byte) value));
-    // A page at a time: larger writes make larger folios, each of which a sync would write whole.
     ByteBuffer page = ByteBuffer.allocateDirect(PAGE_BYTES);
     while (file.position() < FILE_BYTES) {
       file.write(page.clear());
