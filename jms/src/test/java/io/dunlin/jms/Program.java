@@ -1,14 +1,25 @@
 package io.dunlin.jms;
 
+import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Topic;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /** Applications for a JVM of their own: {@code STORY URL TOPIC}. None closes its factory. */
 final class Program {
+  private static final CompletionListener IGNORING =
+      new CompletionListener() {
+        @Override
+        public void onCompletion(Message message) {}
+
+        @Override
+        public void onException(Message message, Exception failure) {}
+      };
+
   private final DunlinConnectionFactory factory;
   private final JMSContext context;
   private final Topic topic;
@@ -61,6 +72,7 @@ final class Program {
                   LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
                   context.createProducer().send(topic, "old session");
                   say("new connection");
+                  context.createProducer().setAsync(IGNORING).send(topic, "asynchronous");
                 }));
   }
 

@@ -33,8 +33,8 @@ class ProgramTest extends TwoNodes {
   @Test
   void aShutdownHookCanSend() throws Exception {
     run("hook");
-    assertThat(texts(consumer, 3))
-        .containsExactlyInAnyOrder("main", "old session", "new connection");
+    assertThat(texts(consumer, 4))
+        .containsExactlyInAnyOrder("main", "old session", "new connection", "asynchronous");
     assertThat(program.waitFor()).isZero();
   }
 

@@ -11,6 +11,8 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import jakarta.jms.TemporaryQueue;
+import jakarta.jms.TransactionRolledBackException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -77,6 +79,20 @@ class TransactionsTest extends TwoNodes {
     assertThat(texts(announcements, 1)).containsExactly("done");
     assertThat(texts(out.createConsumer(results), 1)).containsExactly("done");
     assertThat(in.createConsumer(queue).receiveNoWait()).isNull();
+  }
+
+  @Test
+  void aSendToADeletedTemporaryQueueRollsTheTransactionBack() throws JMSException {
+    enqueue("a");
+    Session session = receiving.createSession(SESSION_TRANSACTED);
+    MessageConsumer consumer = session.createConsumer(queue);
+    next(consumer);
+    TemporaryQueue temporary = session.createTemporaryQueue();
+    session.createProducer(temporary).send(session.createMessage());
+    temporary.delete();
+    assertThat(outcome(session::commit)).isEqualTo(TransactionRolledBackException.class);
+    assertThat(attempts(consumer, 1)).containsExactly("a2*");
+    session.commit();
   }
 
   @Test

@@ -12,6 +12,7 @@ import io.dunlin.core.queue.Outgoing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -24,6 +25,7 @@ final class Commits {
   private static final int MESSAGE_OVERHEAD_BYTES = 256;
   private static final long FIRST_RETRY_NANOS = 200_000;
   private static final long LAST_RETRY_NANOS = 20_000_000;
+  private static final Set<Status> LEAVE_LEASES = Set.of(Status.BUSY, Status.FULL, Status.MISSING);
   private static final Outcome DISK_BEHIND =
       new Outcome(Status.BUSY, "the disk has yet to take earlier messages; try again later");
 
@@ -73,6 +75,10 @@ final class Commits {
   }
 
   CompletableFuture<Void> sendAsync(Draft draft, Duration timeout) throws InterruptedException {
+    if (outboxes.deliversBeforeReturning()) {
+      Requests.require(commit(List.of(draft), List.of(), timeout));
+      return CompletableFuture.completedFuture(null);
+    }
     List<Outgoing> sends = List.of(draft.onClock(loop.originNanos()));
     long bytes = draft.encodedLength() + (long) MESSAGE_OVERHEAD_BYTES;
     for (Retry retry = new Retry(timeout); ; ) {
@@ -115,7 +121,7 @@ final class Commits {
     Completion tidying =
         outcome -> {
           streams.forEach(Outbox::release);
-          if (outcome.status() == Status.BUSY || outcome.status() == Status.FULL) {
+          if (LEAVE_LEASES.contains(outcome.status())) {
             leases.restore(received);
           }
           done.onOutcome(outcome);

@@ -55,6 +55,11 @@ public final class Message {
     return delivery.ttlMillis() != 0 && delivery.expired(nowNanos());
   }
 
+  /** Whether a newer message can replace it. */
+  public boolean latestOnly() {
+    return delivery.newest() != null;
+  }
+
   /** Whether its topic is latest-only, and a newer message from the same publisher has arrived. */
   public boolean superseded() {
     return delivery.superseded();

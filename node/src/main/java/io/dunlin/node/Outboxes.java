@@ -44,6 +44,10 @@ final class Outboxes {
     synchronous = true;
   }
 
+  boolean deliversBeforeReturning() {
+    return synchronous;
+  }
+
   /** Once {@link #deliverBeforeReturning} has been called, waits for all that was published. */
   void deliverIfNothingElseWill() {
     if (synchronous) {

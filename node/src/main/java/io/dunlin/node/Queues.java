@@ -63,8 +63,8 @@ public interface Queues {
 
   /**
    * Sends some messages and acknowledges others, all or nothing, and returns once that is on the
-   * disks concerned. After {@code BUSY}, {@code FULL} or an interrupt, the received messages are
-   * still the caller's. After {@code REFUSED} they will be delivered again.
+   * disks concerned. After {@code BUSY}, {@code FULL}, {@code MISSING} or an interrupt, the
+   * received messages are still the caller's. After {@code REFUSED} they will be delivered again.
    *
    * @param timeout how long to block at most, before failing with the status {@code BUSY}
    */

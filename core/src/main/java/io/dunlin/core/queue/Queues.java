@@ -18,8 +18,8 @@ public interface Queues {
    * leases complete in the order given. Topic messages then enter their live streams, with no
    * regard for {@code Publication.hasRoom}.
    *
-   * <p>After {@code BUSY} or {@code FULL} the leases are still the caller's. After {@code REFUSED}
-   * their messages will be delivered again, here or elsewhere.
+   * <p>After {@code BUSY}, {@code FULL} or {@code MISSING} the leases are still the caller's. After
+   * {@code REFUSED} their messages will be delivered again, here or elsewhere.
    */
   void commit(List<Outgoing> sends, List<Lease> leases, Completion completion, long nowNanos);
 

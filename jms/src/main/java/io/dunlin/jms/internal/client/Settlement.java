@@ -10,6 +10,7 @@ import io.dunlin.node.UsageException;
 import jakarta.jms.JMSException;
 import jakarta.jms.TransactionRolledBackException;
 import java.util.List;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +20,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Settlement {
   private static final Logger LOG = LoggerFactory.getLogger(Settlement.class);
+  private static final String REFUSED = Outcome.Status.REFUSED.name();
+  private static final String UNKNOWN = Outcome.Status.UNKNOWN.name();
 
   private final Node node;
   private final Outbox outbox;
@@ -43,19 +46,14 @@ final class Settlement {
       deliveries.restore(received);
       throw Failures.interrupted("acknowledging; call acknowledge again", e);
     } catch (DunlinException e) {
-      if (mayRetry(e)) {
-        deliveries.restore(received);
-        throw Failures.of(e);
-      }
-      deliveries.redeliver(received);
-      throw isUncertain(e)
-          ? unknown("the acknowledgement", e)
-          : Failures.caused(
+      throw failed(
+          "the acknowledgement",
+          received,
+          e,
+          reason ->
               new JMSException(
-                  "nothing was acknowledged, and the messages will be delivered again: "
-                      + e.getMessage(),
-                  "REFUSED"),
-              e);
+                  "nothing was acknowledged, and the messages will be delivered again: " + reason,
+                  REFUSED));
     }
   }
 
@@ -67,18 +65,13 @@ final class Settlement {
       deliveries.restore(received);
       throw e;
     } catch (DunlinException e) {
-      if (mayRetry(e)) {
-        deliveries.restore(received);
-        throw Failures.of(e);
-      }
-      outbox.rollback();
-      deliveries.redeliver(received);
-      throw isUncertain(e)
-          ? unknown("the commit", e)
-          : Failures.caused(
+      throw failed(
+          "the commit",
+          received,
+          e,
+          reason ->
               new TransactionRolledBackException(
-                  "the transaction was rolled back: " + e.getMessage(), "REFUSED"),
-              e);
+                  "the transaction was rolled back: " + reason, REFUSED));
     }
   }
 
@@ -111,8 +104,26 @@ final class Settlement {
     }
   }
 
-  private static boolean mayRetry(DunlinException failure) {
-    return Failures.hasStatus(failure, Outcome.Status.FULL);
+  /**
+   * Only a request that found no room can be made again. Any other failure ends what was pending.
+   */
+  private JMSException failed(
+      String request,
+      List<Incoming> received,
+      DunlinException cause,
+      Function<String, JMSException> refusal) {
+    if (Failures.hasStatus(cause, Outcome.Status.FULL)) {
+      deliveries.restore(received);
+      return Failures.of(cause);
+    }
+    outbox.rollback();
+    deliveries.redeliver(received);
+    String reason = String.valueOf(cause.getMessage());
+    return Failures.caused(
+        isUncertain(cause)
+            ? new JMSException("the outcome of " + request + " is unknown: " + reason, UNKNOWN)
+            : refusal.apply(reason),
+        cause);
   }
 
   /** A node that stops in the middle of a request leaves it as uncertain as a silent owner does. */
@@ -120,12 +131,5 @@ final class Settlement {
     return failure instanceof RequestException request
         ? request.status() == Outcome.Status.UNKNOWN
         : !(failure instanceof UsageException);
-  }
-
-  private static JMSException unknown(String request, DunlinException cause) {
-    return Failures.caused(
-        new JMSException(
-            "the outcome of " + request + " is unknown: " + cause.getMessage(), "UNKNOWN"),
-        cause);
   }
 }
