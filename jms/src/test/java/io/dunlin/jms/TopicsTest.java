@@ -1,6 +1,7 @@
 package io.dunlin.jms;
 
 import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
+import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,9 +9,11 @@ import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSProducer;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import jakarta.jms.TemporaryTopic;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicConnection;
@@ -47,6 +50,33 @@ class TopicsTest extends TwoNodes {
         .isEqualTo(InvalidDestinationException.class);
     assertThat(outcome(() -> in.createConsumer(in.createTopic("a/#/b"))))
         .isEqualTo(InvalidDestinationException.class);
+  }
+
+  @Test
+  void aLatestOnlyMessageThatWasReadAheadIsReplacedButARedeliveryIsNot() throws JMSException {
+    Session session = receiving.createSession(CLIENT_ACKNOWLEDGE);
+    Topic all = session.createTopic(topic + "/#");
+    MessageConsumer consumer = session.createConsumer(all);
+    MessageConsumer watcher = in.createConsumer(all);
+    Topic pose = session.createTopic(topic + "/pose");
+    try (DunlinConnectionFactory rover =
+        new DunlinConnectionFactory(url("rover") + "&latest-only=" + pose)) {
+      JMSProducer state = rover.createContext().createProducer();
+      state.send(pose, "a");
+      next(watcher);
+      state.setPriority(9).send(topic, "urgent").setPriority(4);
+      next(watcher);
+      assertThat(texts(consumer, 1)).containsExactly("urgent");
+      session.recover();
+      state.send(pose, "b");
+      next(watcher);
+      assertThat(attempts(consumer, 2)).containsExactly("urgent2*", "b1");
+
+      state.send(pose, "c");
+      next(watcher);
+      session.recover();
+      assertThat(attempts(consumer, 3)).containsExactly("urgent3*", "b2*", "c1");
+    }
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.dunlin.jms.internal.client;
 
 import io.dunlin.core.message.Envelope;
+import io.dunlin.core.message.Header;
 import io.dunlin.core.wire.MalformedException;
 import io.dunlin.jms.internal.destination.Destinations;
 import io.dunlin.jms.internal.message.DunlinMessage;
@@ -31,6 +32,10 @@ final class Incoming {
   int deliveryCount;
 
   private final Destination destination;
+
+  /** Set if a newer message can replace this one. */
+  private final io.dunlin.node.@Nullable Message replaceable;
+
   private final boolean expires;
   private final long expiresAtNanos;
 
@@ -39,6 +44,8 @@ final class Incoming {
     this.envelope = envelope;
     this.destination = destination;
     lease = null;
+    // A delayed one would always be replaced before it fell due.
+    replaceable = source.latestOnly() && envelope.millis(Header.DELAY_MILLIS) == 0 ? source : null;
     priority = source.priority();
     weightBytes = source.encodedLength() + OVERHEAD_BYTES;
     expires = source.ttlMillis() != 0;
@@ -49,6 +56,7 @@ final class Incoming {
   Incoming(Feed feed, Received lease) {
     this.feed = feed;
     this.lease = lease;
+    replaceable = null;
     envelope = envelopeOf(lease);
     destination = destinationOf(lease);
     priority = lease.priority();
@@ -75,8 +83,10 @@ final class Incoming {
     return message;
   }
 
-  boolean expired() {
-    return expires && expiresAtNanos - System.nanoTime() <= 0;
+  /** Whether it has expired, or was replaced before its first delivery. */
+  boolean isStale() {
+    return (expires && expiresAtNanos - System.nanoTime() <= 0)
+        || (replaceable != null && deliveryCount == 0 && replaceable.superseded());
   }
 
   DunlinMessage decode(MessageDecoder decoder) {

@@ -73,7 +73,7 @@ final class TopicFeed implements Feed {
       readAhead();
       delayed.moveDueTo(ready);
       Incoming message = ready.poll();
-      if (message == null || !message.expired()) {
+      if (message == null || !message.isStale()) {
         return message;
       }
     }
