@@ -1,26 +1,41 @@
 package io.dunlin.cli;
 
+import io.dunlin.cli.door.Guard;
+import io.dunlin.cli.web.WebDoor;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.node.Node;
 import io.dunlin.node.Publisher;
+import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 
 final class NodeCommand implements Command {
+  private static final String WEB = "--web";
   private static final long WATCH_MILLIS = 500;
 
   @Override
   public void describe(CommandSpec spec) {
     spec.usageMessage()
         .description("Stay up until stopped: relay, keep and carry messages for others.");
+    spec.addOption(
+        Arguments.option(WEB, "HOST:PORT", "Serve a live page, /metrics and /health here."));
+    DoorOptions.describe(spec);
     Membership.describe(spec);
   }
 
   @Override
   public int run(Arguments arguments, Streams streams) {
-    try (Membership membership = Membership.lasting(arguments, streams)) {
+    Guard guard = DoorOptions.guard(arguments);
+    Optional<InetSocketAddress> webAddress = DoorOptions.address(arguments, WEB, guard);
+    try (Membership membership = Membership.lasting(arguments, streams);
+        WebDoor web =
+            webAddress.map(at -> new WebDoor(at, guard, membership.node())).orElse(null)) {
+      if (web != null) {
+        streams.note("the page is at " + web.url());
+      }
       membership.reportEveryDrop();
       Node node = membership.node();
       streams.note("ready");
