@@ -10,6 +10,7 @@ import static io.dunlin.sim.voters.Fleet.run;
 import static io.dunlin.sim.voters.Fleet.runUnstarted;
 import static io.dunlin.sim.voters.Fleet.seconds;
 import static io.dunlin.sim.voters.Fleet.wipe;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dunlin.core.base.Nanos;
@@ -19,7 +20,9 @@ import io.dunlin.core.lock.LockRequest;
 import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.lock.LockSpec;
 import io.dunlin.core.lock.Protocol;
+import io.dunlin.core.store.Disk;
 import io.dunlin.sim.SimNode;
+import io.dunlin.sim.disk.SimDisk;
 import io.dunlin.sim.lock.LockUser;
 import io.dunlin.sim.voters.Fleet.Result;
 import java.time.Duration;
@@ -167,6 +170,48 @@ class VotersTest {
           f.hold(f.x, dock()).release();
           List.of(f.a, f.b, f.c).forEach(Fleet::wipe);
           assertThat(f.refusal(f.x, dock()).kind()).isEqualTo(Kind.WIPED_VOTER);
+        });
+  }
+
+  @Test
+  void aVoterWhoseStoreIsDamagedDoesNotVoteAsIfItWereWhole() {
+    run(
+        f -> {
+          f.hold(f.x, dock());
+          f.sim.runFor(seconds(5));
+          f.b.crash();
+          f.b.disk().files().keySet().forEach(file -> damage(f.b, file, "dock"));
+          f.b.start();
+          assertThat(problems(f.b)).containsExactly(Kind.WIPED_VOTER);
+          f.a.crash();
+          assertThat(f.refusal(f.y, dock()).kind()).isEqualTo(Kind.WIPED_VOTER);
+        });
+  }
+
+  private static void damage(SimNode node, String file, String text) {
+    int at = new String(node.disk().read(file), ISO_8859_1).indexOf(text);
+    if (at >= 0) {
+      node.disk().flipBit(file, at, 0);
+    }
+  }
+
+  @Test
+  void twoCopiesOfOneStoreBothStopVoting() {
+    run(
+        f -> {
+          f.b.crash();
+          SimDisk disk = new SimDisk(f.sim.loop(), f.sim.forkRandom());
+          disk.copyFrom(f.b.disk());
+          f.b.start();
+          SimNode copy = f.x;
+          Disk mounted = disk.mount("copy", () -> copy.run(engine -> {}));
+          copy.run(
+              engine ->
+                  engine.locks().vote("b", engine.openJournal(mounted), null, copy.nowNanos()));
+          f.sim.runFor(seconds(3));
+          assertThat(problems(f.b)).containsExactly(Kind.CONFLICTING_VOTERS);
+          assertThat(problems(copy)).containsExactly(Kind.CONFLICTING_VOTERS);
+          f.hold(f.y, dock());
         });
   }
 

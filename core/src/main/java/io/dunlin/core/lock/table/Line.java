@@ -1,11 +1,12 @@
 package io.dunlin.core.lock.table;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.LongSupplier;
 
 /** Who holds one lock, and who waits for it. It exists only while there is either. */
@@ -15,7 +16,10 @@ final class Line {
 
   final String name;
   final int permits;
-  final Set<Place> holders = new LinkedHashSet<>();
+
+  /** By order, and not by entry, which a snapshot does not keep. */
+  final Set<Place> holders = new TreeSet<>(Comparator.comparingLong(place -> place.order));
+
   final NavigableMap<Long, Place> waiters = new TreeMap<>();
   private final Gate gate;
 

@@ -30,11 +30,14 @@ public sealed interface Op {
     }
 
     private static Take read(long number, WireReader in) {
-      String node = in.string();
-      int flags = in.u8();
+      String node = readText(in);
+      int flags = in.u8() & 7;
       Duration lease = Duration.ofMillis(in.varint(Integer.MAX_VALUE));
       List<LockSpec> locks = Lists.read(in, LockSpec::read);
       Protocol protocol = (flags & 1) != 0 ? Protocol.TOKEN : Protocol.COORDINATOR;
+      if (protocol == Protocol.TOKEN && (flags != 1 || locks.size() != 1)) {
+        throw new MalformedException("not a request to share a token");
+      }
       try {
         return new Take(
             number,
@@ -138,12 +141,21 @@ public sealed interface Op {
       case 2 -> new Renew(number, in.u8() != 0);
       case 3 -> new Release(number, Parting.values()[in.varint(Parting.UNUSED.ordinal())]);
       case 4 -> new Away(number, in.varint(Integer.MAX_VALUE));
-      case 5 -> new Inspect(number, in.string());
-      case 6 -> new Force(number, in.string(), in.string(), in.string(), in.string());
-      case 7 -> new Reseat(number, in.string(), in.u8() != 0);
+      case 5 -> new Inspect(number, readText(in));
+      case 6 -> new Force(number, readText(in), readText(in), readText(in), readText(in));
+      case 7 -> new Reseat(number, readText(in), in.u8() != 0);
       case 16 -> new Lapse(number, Forfeit.values()[in.varint(Forfeit.TURN.ordinal())]);
       case 17 -> new Charter(number, in.i64(), Lists.readNames(in));
       default -> throw new MalformedException("unknown lock operation");
     };
+  }
+
+  /** Bounded, since an entry that outgrew a frame could never be replicated. */
+  private static String readText(WireReader in) {
+    String text = in.string();
+    if (text.length() > LockSpec.MAX_NAME_BYTES) {
+      throw new MalformedException("text too long");
+    }
+    return text;
   }
 }
