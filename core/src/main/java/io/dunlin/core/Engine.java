@@ -83,7 +83,8 @@ public final class Engine {
             context.fork(),
             new Links.Identity(config.mesh(), meshKey, sessionId, config.name()),
             config.receiveBufferBytes(),
-            transmitter);
+            transmitter,
+            storage.warnings());
     StreamSettings settings =
         new StreamSettings(
             config.name(),
@@ -266,4 +267,5 @@ public final class Engine {
   public List<LinkStatus> links() {
     return links.status();
   }
+
 }

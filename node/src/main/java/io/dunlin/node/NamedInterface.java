@@ -22,13 +22,15 @@ final class NamedInterface implements Closeable {
   private final Engine engine;
   private final Datagrams datagrams;
   private final String name;
+  private final boolean oneOfSeveral;
   private List<Subnet> subnets = List.of();
   private @Nullable Attachment ipv4;
   private @Nullable Attachment ipv6;
   private String obstacle = "";
   private String reported = "";
 
-  NamedInterface(EventLoop loop, Engine engine, Datagrams datagrams, String name) {
+  NamedInterface(EventLoop loop, Engine engine, Datagrams datagrams, String name, boolean oneOfSeveral) {
+    this.oneOfSeveral = oneOfSeveral;
     this.loop = loop;
     this.engine = engine;
     this.datagrams = datagrams;
@@ -97,7 +99,7 @@ final class NamedInterface implements Closeable {
     }
   }
 
-  /** Says nothing of an interface that works from the start. */
+  /** Says nothing of a sole interface that works from the start. */
   private void report(Subnets machine) {
     Attachment main = ipv4 != null ? ipv4 : ipv6;
     String state = main == null ? "waiting" : main.subnet().address().getHostAddress();
@@ -112,6 +114,8 @@ final class NamedInterface implements Closeable {
           String.join(", ", machine.interfaceNames()));
     } else if (!reported.isEmpty()) {
       Log.LOG.info("interface {} is now in use, at {}", name, state);
+    } else if (oneOfSeveral) {
+      Log.LOG.info("interface {} is in use, at {}", name, state);
     }
     reported = state;
   }

@@ -29,6 +29,7 @@ final class Network implements Closeable {
   private final EventLoop loop;
   private final Engine engine;
   private final DiscoveryHolds holds;
+  private final Wires wires;
   private final Datagrams datagrams;
   private final Resources resources = new Resources();
   private final List<NamedInterface> interfaces = new ArrayList<>();
@@ -42,7 +43,8 @@ final class Network implements Closeable {
   private @Nullable Registry registry;
   private @Nullable UdpSocket forGuests;
 
-  Network(EventLoop loop, Engine engine, DiscoveryHolds holds) {
+  Network(EventLoop loop, Engine engine, DiscoveryHolds holds, Wires wires) {
+    this.wires = wires;
     this.holds = holds;
     this.loop = loop;
     this.engine = engine;
@@ -59,7 +61,7 @@ final class Network implements Closeable {
       joinLocalMesh(options, key);
     }
     for (HostPort address : options.peers()) {
-      StaticPeer peer = new StaticPeer(loop, engine, this::toward, address);
+      StaticPeer peer = new StaticPeer(loop, engine, wires, this::toward, address);
       if (address.isLoopback()) {
         peer.resolve();
       } else {
@@ -68,7 +70,7 @@ final class Network implements Closeable {
       }
     }
     for (String name : options.interfaces()) {
-      interfaces.add(resources.add(new NamedInterface(loop, engine, datagrams, name)));
+      interfaces.add(resources.add(new NamedInterface(loop, engine, datagrams, name, options.interfaces().size() > 1)));
     }
     if (leavesMachine) {
       update(datagrams.subnets());
@@ -98,7 +100,7 @@ final class Network implements Closeable {
     // Not shared with peers, so that the end of a local greeting never ends a peer's.
     UdpSocket socket =
         resources.add(new UdpSocket(datagrams, new HostPort("127.0.0.1", 0).resolve()));
-    local = socket;
+    local = socket.forHousemates();
     Path folder = UserFolder.locate(options);
     String mark = options.locks().soleVoterIsCertain() ? "" : OTHER_VOTERS;
     try {
@@ -131,7 +133,7 @@ final class Network implements Closeable {
   /** Where this node's guests reach it, whatever its options are. */
   HostPort addressForGuests() {
     if (forGuests == null) {
-      forGuests = listen(new HostPort("127.0.0.1", 0));
+      forGuests = listen(new HostPort("127.0.0.1", 0)).forHousemates();
     }
     return HostPort.of(forGuests.address());
   }

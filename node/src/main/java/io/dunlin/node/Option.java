@@ -11,6 +11,11 @@ public enum Option {
   INTERFACE(Kind.NAME, true, null, "A network interface on which to find neighbours."),
   PEER(Kind.ADDRESS, true, null, "Another node's listening address, to keep in touch with."),
   LISTEN(Kind.ADDRESS, false, null, "An address at which peers can reach this node."),
+  RATE(
+      Kind.RATE,
+      true,
+      null,
+      "The most to send on each interface and to each peer (2Mbit), or on one (wlan0=2Mbit)."),
   KEY_FILE(Kind.PATH, false, null, "The mesh key, from 'dunlin keygen'. Needed off this machine."),
   DATA_DIR(Kind.PATH, false, null, "Where stores are kept. By default, $XDG_STATE_HOME/dunlin."),
   CONFIG(Kind.PATH, false, null, "A TOML file of these options."),
@@ -62,6 +67,7 @@ public enum Option {
     ROUTING("odmrp|flood"),
     DURATION("DURATION"),
     SIZE("SIZE"),
+    RATE("[LINK=]RATE"),
     BOOLEAN("true|false");
 
     private final String label;

@@ -48,6 +48,7 @@ final class OptionValues {
             "has port 0; give the port that the peer listens on");
         yield address;
       }
+      case RATE -> Rate.parse(text);
       case PATH -> path(text);
       case PATTERN -> pattern(text);
       case ROUTING -> {

@@ -1,5 +1,6 @@
 package io.dunlin.node;
 
+import java.util.HashSet;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
@@ -72,6 +73,10 @@ public final class Options {
 
   public Optional<HostPort> listen() {
     return one(Option.LISTEN, HostPort.class);
+  }
+
+  public List<Rate> rates() {
+    return all(Option.RATE, Rate.class);
   }
 
   public Optional<Path> keyFile() {
@@ -189,6 +194,26 @@ public final class Options {
     return List.copyOf(all);
   }
 
+  private void checkRates() {
+    Set<String> links = new HashSet<>(interfaces());
+    for (HostPort peer : peers()) {
+      links.add(peer.toString());
+    }
+    Set<String> seen = new HashSet<>();
+    for (Rate rate : rates()) {
+      if (!rate.target().isEmpty() && !links.contains(rate.target())) {
+        throw new UsageException(
+            "rate: "
+                + Text.quote(rate.target())
+                + " is not an interface or a peer of this node; write it as in that option");
+      }
+      if (!seen.add(rate.target())) {
+        throw new UsageException(
+            "rate: " + Text.quote(rate) + " is a second rate for the same links; keep one");
+      }
+    }
+  }
+
   private void requireKeyOffThisMachine() {
     if (keyFile().isPresent()) {
       return;
@@ -284,6 +309,11 @@ public final class Options {
       return set(Option.LISTEN, hostPort);
     }
 
+    /** Adds a cap, such as {@code 2Mbit} or {@code wlan0=2Mbit}. */
+    public Builder rate(String rate) {
+      return set(Option.RATE, rate);
+    }
+
     public Builder keyFile(Path file) {
       return set(Option.KEY_FILE, file.toString());
     }
@@ -375,6 +405,7 @@ public final class Options {
       values.remove(Option.CONFIG);
       Options options = new Options(values, OptionSources.stateHome(environment));
       options.requireKeyOffThisMachine();
+      options.checkRates();
       if (values.containsKey(Option.VOTERS)) {
         Refusals.translate(options::locks);
       }

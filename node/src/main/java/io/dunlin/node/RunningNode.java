@@ -129,17 +129,18 @@ final class RunningNode implements Node {
     loop = new EventLoop();
     resources.add(loop::release);
     FileDisk disk = resources.add(new FileDisk(store.folder(), loop::turnNow));
-    engine = newEngine(config(), disk);
+    Wires wires = new Wires(options.rates());
+    engine = newEngine(config(), disk, wires);
     id = engine.id();
     options.keyFile().ifPresent(file -> KeyWatch.start(loop, engine, file));
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
     queues = new EngineQueues(loop, engine, disk, outboxes);
     holds = new DiscoveryHolds(loop, engine);
-    network = resources.add(new Network(loop, engine, holds));
+    network = resources.add(new Network(loop, engine, holds, wires));
     locks = new EngineLocks(loop, engine, options, store.name(), network::hasOtherVoters);
   }
 
-  private Engine newEngine(EngineConfig config, FileDisk disk) throws IOException {
+  private Engine newEngine(EngineConfig config, FileDisk disk, Wires wires) throws IOException {
     SecureRandom random = new SecureRandom();
     byte[] sessionId = new byte[Engine.SESSION_ID_BYTES];
     random.nextBytes(sessionId);
@@ -148,7 +149,7 @@ final class RunningNode implements Node {
         key,
         sessionId,
         new SplittableRandom(random.nextLong()),
-        UdpEndpoint::transmit,
+        wires,
         new Storage(
             disk, Boots.current(loop.nowNanos()), store.place(), text -> Log.LOG.warn("{}", text)),
         loop.nowNanos());

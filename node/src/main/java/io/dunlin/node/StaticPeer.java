@@ -17,13 +17,15 @@ final class StaticPeer {
 
   private final EventLoop loop;
   private final Engine engine;
+  private final Wires wires;
   private final Sockets sockets;
   private final HostPort peer;
   private final Log.Throttle resolveWarnings = new Log.Throttle();
   private final Log.Throttle socketWarnings = new Log.Throttle();
   private @Nullable UdpEndpoint greeted;
 
-  StaticPeer(EventLoop loop, Engine engine, Sockets sockets, HostPort peer) {
+  StaticPeer(EventLoop loop, Engine engine, Wires wires, Sockets sockets, HostPort peer) {
+    this.wires = wires;
     this.loop = loop;
     this.engine = engine;
     this.sockets = sockets;
@@ -58,6 +60,7 @@ final class StaticPeer {
       }
       engine.removePeer(greeted);
     }
+    wires.onResolved(peer, address, greeted);
     greeted = endpoint;
     engine.addPeer(endpoint, loop.nowNanos());
   }

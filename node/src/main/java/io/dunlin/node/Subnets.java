@@ -97,6 +97,16 @@ final class Subnets {
     return same;
   }
 
+  /** The interface whose subnet holds an address, or empty if it lies beyond a router. */
+  String interfaceToward(InetAddress to) {
+    for (Subnet subnet : all) {
+      if (subnet.contains(to)) {
+        return subnet.link().getName();
+      }
+    }
+    return "";
+  }
+
   /** The routing table is out of Java's sight, so the narrowest possible way out decides. */
   int maxDatagramBytes(InetAddress to) {
     int onLink = Integer.MAX_VALUE;
@@ -114,7 +124,11 @@ final class Subnets {
   static int payloadBytes(int mtu, InetAddress to) {
     // Windows gives its loopback an MTU of -1.
     int usable = mtu < 0 ? Integer.MAX_VALUE : mtu;
-    int headers = to instanceof Inet4Address ? IPV4_UDP_HEADER_BYTES : IPV6_UDP_HEADER_BYTES;
-    return Math.max(Endpoint.MIN_DATAGRAM_BYTES, Math.min(MAX_DATAGRAM_BYTES, usable - headers));
+    return Math.max(
+        Endpoint.MIN_DATAGRAM_BYTES, Math.min(MAX_DATAGRAM_BYTES, usable - headerBytes(to)));
+  }
+
+  static int headerBytes(InetAddress to) {
+    return to instanceof Inet4Address ? IPV4_UDP_HEADER_BYTES : IPV6_UDP_HEADER_BYTES;
   }
 }

@@ -28,13 +28,16 @@ final class UdpEndpoint implements Endpoint {
   private final InetSocketAddress address;
   private final int maxDatagramBytes;
   private final @Nullable UdpEndpoint group;
+  private final String interfaceName;
   private final int hash;
 
   UdpEndpoint(
       UdpSocket socket,
       InetSocketAddress address,
       int maxDatagramBytes,
-      @Nullable UdpEndpoint group) {
+      @Nullable UdpEndpoint group,
+      String interfaceName) {
+    this.interfaceName = interfaceName;
     this.socket = socket;
     this.address = address;
     this.maxDatagramBytes = maxDatagramBytes;
@@ -57,6 +60,20 @@ final class UdpEndpoint implements Endpoint {
   @Override
   public Endpoint forHellos() {
     return new Hellos(this);
+  }
+
+  InetSocketAddress address() {
+    return address;
+  }
+
+  /** Whether it is a process of this machine that was found without any {@code peer} option. */
+  boolean isHousemate() {
+    return socket.isHousemate(address);
+  }
+
+  @Override
+  public String interfaceName() {
+    return interfaceName;
   }
 
   /** InetAddress.equals ignores the zone, though fe80::1 on two links is two machines. */

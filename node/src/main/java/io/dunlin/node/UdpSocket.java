@@ -24,6 +24,7 @@ final class UdpSocket implements Closeable {
   private final InetSocketAddress address;
   private final Map<InetSocketAddress, UdpEndpoint> endpoints = new HashMap<>();
   private @Nullable UdpEndpoint group;
+  private boolean forHousemates;
 
   UdpSocket(Datagrams datagrams, InetSocketAddress bindTo) throws IOException {
     this.datagrams = datagrams;
@@ -86,12 +87,22 @@ final class UdpSocket implements Closeable {
     channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, false);
     group =
         new UdpEndpoint(
-            this, groupAddress, Subnets.payloadBytes(mtuBytes, groupAddress.getAddress()), null);
+            this, groupAddress, Subnets.payloadBytes(mtuBytes, groupAddress.getAddress()), null, link.getName());
     return group;
   }
 
   InetSocketAddress address() {
     return address;
+  }
+
+  /** Marks this as a socket for the local mesh or for guests, which no rate cap covers. */
+  UdpSocket forHousemates() {
+    forHousemates = true;
+    return this;
+  }
+
+  boolean isHousemate(InetSocketAddress remote) {
+    return forHousemates || (group != null && remote.getAddress().equals(address.getAddress()));
   }
 
   UdpEndpoint endpoint(InetSocketAddress remote) {
@@ -105,7 +116,11 @@ final class UdpSocket implements Closeable {
               ? datagrams.subnets().maxDatagramBytes(remote.getAddress())
               : group.maxDatagramBytes();
       boolean onThisHost = remote.getAddress().equals(address.getAddress());
-      endpoint = new UdpEndpoint(this, remote, maxBytes, onThisHost ? null : group);
+      String via =
+          group == null
+              ? datagrams.subnets().interfaceToward(remote.getAddress())
+              : group.interfaceName();
+      endpoint = new UdpEndpoint(this, remote, maxBytes, onThisHost ? null : group, via);
       endpoints.put(remote, endpoint);
     }
     return endpoint;

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 
-/** Reads durations and sizes as users type them. */
+/** Reads durations, sizes and rates as users type them. */
 public final class Units {
   private static final Map<String, Long> NANOS =
       Map.of(
@@ -21,6 +21,9 @@ public final class Units {
       Map.of(
           "", 1L, "b", 1L, "kb", 1L << 10, "kib", 1L << 10, "mb", 1L << 20, "mib", 1L << 20, "gb",
           1L << 30, "gib", 1L << 30);
+
+  private static final Map<String, Long> BITS =
+      Map.of("bit", 1L, "kbit", 1_000L, "mbit", 1_000_000L, "gbit", 1_000_000_000L);
 
   /** About 36 years, which leaves room to add a duration to a time in nanoseconds. */
   private static final long MAX_AMOUNT = 1L << 60;
@@ -49,6 +52,17 @@ public final class Units {
    */
   public static long parseSize(String text) {
     return parse(text, BYTES, "a size; write it like 512KB, 64MB or 1GB");
+  }
+
+  /**
+   * Reads {@code 64kbit} or {@code 2Mbit/s}, as bits a second. Each step is 1000. Forms such as
+   * {@code Mbps} are refused, since some tools read them as bytes.
+   *
+   * @throws UsageException if the text is not a rate
+   */
+  public static long parseRate(String text) {
+    return parse(
+        text.replaceFirst("/[sS]\\s*$", ""), BITS, "a rate; write it like 64kbit or 2Mbit");
   }
 
   private static long parse(String text, Map<String, Long> units, String expected) {

@@ -1,5 +1,7 @@
 package io.dunlin.node;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -105,6 +107,42 @@ class NetworkTest extends TestMesh {
     Node again = start(options().name("base").listen(address));
     await().atMost(PATIENCE).until(() -> neighbours(again).contains(rover.name()));
     assertCarries(again, rover);
+  }
+
+  @Test
+  void aRateCapHoldsBackWhatIsSentToItsPeerAlone() throws Exception {
+    Node slow = start(options().name("slow").listen("127.0.0.1:0"));
+    Node fast = start(options().name("fast").listen("127.0.0.1:0"));
+    Node sender =
+        start(
+            options()
+                .peer(addressOf(slow))
+                .peer(addressOf(fast))
+                .rate(addressOf(slow) + " = 0.8 Mbit/s"));
+    try (Subscriber subscriber = slow.subscribe("t");
+        Publisher publisher = sender.publisher("t")) {
+      long start = System.nanoTime();
+      publisher.publish("x".repeat(100_000));
+      next(subscriber);
+      // A busy machine can only make it slower.
+      assertThat(System.nanoTime() - start).isGreaterThan(900_000_000L);
+    }
+    assertCarries(sender, fast);
+    assertThat(sender.links())
+        .allMatch(link -> link.capBitsPerSecond() == (link.name().equals("slow") ? 800_000 : 0));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2MB, write it like 64kbit",
+    "2000000, write it like 64kbit",
+    "1kbit, at least 8kbit",
+    "wlan9=2Mbit, not an interface or a peer"
+  })
+  void aRateThatCannotBeMeantIsRefused(String rate, String advice) {
+    assertThatThrownBy(() -> options().rate(rate).build())
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining(advice);
   }
 
   @Test

@@ -20,6 +20,7 @@ public final class NodeSettings {
   private int receiveBufferBytes =
       EngineConfig.defaults(mesh, "node", routing).receiveBufferBytes();
   private double drift;
+  private long rateBitsPerSecond;
   private List<String> latestOnly = List.of();
   private QueueSettings queues = QueueSettings.DEFAULTS;
   private LockSettings locks = LockSettings.NONE;
@@ -35,6 +36,7 @@ public final class NodeSettings {
     discovery = other.discovery;
     receiveBufferBytes = other.receiveBufferBytes;
     drift = other.drift;
+    rateBitsPerSecond = other.rateBitsPerSecond;
     latestOnly = other.latestOnly;
     queues = other.queues;
     locks = other.locks;
@@ -83,6 +85,12 @@ public final class NodeSettings {
     return this;
   }
 
+  /** Caps what the node sends on each of its networks, as the option {@code rate} does. */
+  public NodeSettings rate(long bitsPerSecond) {
+    rateBitsPerSecond = bitsPerSecond;
+    return this;
+  }
+
   public NodeSettings latestOnly(String... patterns) {
     latestOnly = List.of(patterns);
     return this;
@@ -110,6 +118,10 @@ public final class NodeSettings {
         receiveBufferBytes,
         queues,
         locks);
+  }
+
+  long rateBitsPerSecond() {
+    return rateBitsPerSecond;
   }
 
   byte[] meshKey() {

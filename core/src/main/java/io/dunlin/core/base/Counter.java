@@ -26,6 +26,8 @@ public enum Counter {
   QUERIES_SENT,
   ROUTE_CHANGES,
   LINKS_LOST,
+  /** Times that a path was found to drop datagrams above some size. */
+  BLACK_HOLES_FOUND,
   MESSAGES_PUBLISHED,
   MESSAGES_DELIVERED,
   /** Messages that a subscriber here will never get, because their publisher dropped them. */
@@ -52,6 +54,8 @@ public enum Counter {
   DROP_NO_ROUTE,
   /** A non-persistent message for a stored subscription that had no room. */
   DROP_QUOTA,
+  /** Not sent, because control traffic alone was a second over the rate cap. */
+  DROP_RATE,
   /** A bounded queue or table was full. */
   DROP_OVERFLOW
 }

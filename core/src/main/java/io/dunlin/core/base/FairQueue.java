@@ -1,5 +1,6 @@
 package io.dunlin.core.base;
 
+import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.NavigableMap;
@@ -11,6 +12,12 @@ public final class FairQueue<T> {
   private final NavigableMap<Integer, ArrayDeque<T>> levels =
       new TreeMap<>(Collections.reverseOrder());
   private @Nullable ArrayDeque<T> highest;
+  private int firstPriority = -1;
+
+  /** The priority of the first item, or -1 if there is none. */
+  public int firstPriority() {
+    return firstPriority;
+  }
 
   public void add(int priority, T item) {
     levels.computeIfAbsent(priority, unused -> new ArrayDeque<>()).add(item);
@@ -41,9 +48,11 @@ public final class FairQueue<T> {
 
   private void findHighest() {
     highest = null;
-    for (ArrayDeque<T> level : levels.values()) {
-      if (!level.isEmpty()) {
-        highest = level;
+    firstPriority = -1;
+    for (Map.Entry<Integer, ArrayDeque<T>> level : levels.entrySet()) {
+      if (!level.getValue().isEmpty()) {
+        highest = level.getValue();
+        firstPriority = level.getKey();
         return;
       }
     }

@@ -46,7 +46,7 @@ final class Channel {
     this.scheduler = neighbours.scheduler();
     this.to = to;
 
-    this.flight = new Flight(context);
+    this.flight = new Flight(context, () -> neighbours.allowances().nextDataAt(to.endpoint()));
     this.emitter = new Emitter(neighbours, to, window, flight);
     this.prober = new Prober(context, to, flight, this::sendProbe);
     this.parityTimer = context.timer(this::sendParity);
@@ -54,6 +54,10 @@ final class Channel {
 
   int maxPayloadBytes() {
     return emitter.maxPayloadBytes();
+  }
+
+  long sentBytes() {
+    return flight.sent().totalBytes();
   }
 
   boolean isSettled() {
@@ -209,7 +213,7 @@ final class Channel {
 
   private void sendParity(long now) {
     SentBlock block = window.newest();
-    while (block != null && parity.canAffordRow(block)) {
+    while (block != null && parity.canAffordRow(block) && !flight.isCapped(now)) {
       parity.onRow(block);
       sendRow(block, Counter.PARITY_SENT, false, now);
     }

@@ -10,11 +10,19 @@ public interface Endpoint {
   /** The least that {@link #maxDatagramBytes} may be. */
   int MIN_DATAGRAM_BYTES = 512;
 
-  /** The largest UDP payload that gets there without IP fragmentation. */
+  /**
+   * The largest UDP payload that this machine sends there without IP fragmentation. A link never
+   * tries more, and finds out for itself if the path takes less.
+   */
   int maxDatagramBytes();
 
   /** The group whose broadcasts should reach this address, or null if there is none. */
   @Nullable Endpoint broadcastGroup();
+
+  /** The name of the interface that leads there, or empty if that is not known. */
+  default String interfaceName() {
+    return "";
+  }
 
   /**
    * Where a group's hellos go. They may reach more nodes than its other broadcasts do, if the

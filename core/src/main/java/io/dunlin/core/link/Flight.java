@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import java.util.function.LongSupplier;
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 
@@ -24,6 +25,7 @@ final class Flight {
 
   private final SentLog sent = new SentLog();
   private final Timer wakeUp;
+  private final LongSupplier cappedUntil;
 
   /** Those who are owed sources, or from whom an answer is awaited. */
   private final List<Recipient> waiting = new ArrayList<>();
@@ -37,7 +39,8 @@ final class Flight {
   /** A sender that the pace held back may, if it is woken late, make up the lost time. */
   private boolean mayCatchUp;
 
-  Flight(Context context) {
+  Flight(Context context, LongSupplier cappedUntil) {
+    this.cappedUntil = cappedUntil;
     this.wakeUp = context.timer(now -> {}); // The poll that it causes is all it takes.
   }
 
@@ -86,16 +89,21 @@ final class Flight {
           recipient.bytesInFlight(sent) >= recipient.congestion().windowBytes()
               && !isLeftBehind(recipient, now);
     }
-    boolean early = now < pacedUntil - BURST;
+    long allowedAt = Math.max(pacedUntil - BURST, cappedUntil.getAsLong());
+    boolean early = now < allowedAt;
     if (early) {
-      wakeUp.setBy(pacedUntil - BURST);
+      wakeUp.setBy(allowedAt);
     }
     if (early || windowIsFull) {
       mayCatchUp = !windowIsFull;
-      limitedAt = Math.max(now, pacedUntil - BURST);
+      limitedAt = Math.max(now, allowedAt);
       waiting.forEach(recipient -> recipient.congestion().onLimited(limitedAt));
     }
     return !early && !windowIsFull;
+  }
+
+  boolean isCapped(long now) {
+    return now < cappedUntil.getAsLong();
   }
 
   void onSent(int bytes, long now) {

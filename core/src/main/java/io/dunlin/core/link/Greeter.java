@@ -64,7 +64,7 @@ final class Greeter {
 
     void send(long now) {
       sealer.begin().u8(ChannelHeader.HANDSHAKE).raw(new Hello(Collections.emptyMap()).encode());
-      sealer.send(address, Form.OPEN, null);
+      sealer.send(address, Form.OPEN, null, now);
       timer.set(now + context.jitter(gap * 3 / 4, gap));
       gap = Math.min(gap * 3 / 2, isPeer(address) ? PEER_GAP : LOST_NEIGHBOUR_GAP);
     }

@@ -30,7 +30,7 @@ final class Group implements Emitter.Destination {
   private final Neighbours neighbours;
   private final Context context;
   private final Endpoint address;
-  private final Medium medium = new Medium();
+  private final Medium medium;
   private final Channel channel;
   private final List<Link> members = new ArrayList<>();
   private final WireWriter unrepaired = new WireWriter();
@@ -47,7 +47,8 @@ final class Group implements Emitter.Destination {
     this.context = neighbours.context();
     this.neighbours = neighbours;
     this.address = address;
-    this.maxDatagramBytes = address.maxDatagramBytes();
+    this.maxDatagramBytes = neighbours.allowances().maxDatagramBytes(address);
+    this.medium = new Medium(neighbours.allowances().bitsPerSecond(address));
     this.channel = new Channel(neighbours, this);
     this.helloTimer = context.timer(this::sendHello);
     helloTimer.set(now + context.jitter(0, FIRST_HELLO_GAP / 2));

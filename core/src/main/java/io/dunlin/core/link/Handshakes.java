@@ -107,6 +107,9 @@ final class Handshakes {
     Link link = neighbours.at(from);
     boolean verified = link != null && link.node().equals(suitor.node());
     boolean greeted = carrier == Carrier.HANDSHAKE && heard.hello;
+    if (link != null && verified && !link.isUp()) {
+      link.liveness().onHeardWhileDown(now);
+    }
     if (link == null || !verified || greeted || (!link.isUp() && link.liveness().mayRetry(now))) {
       pending(suitor).onHeard(carrier == Carrier.BROADCAST, echoes, now);
     } else if (!echoes.isEmpty()) {
@@ -142,7 +145,7 @@ final class Handshakes {
     if (frames.stream().anyMatch(Echo.class::isInstance)) {
       out.raw(neighbours.introduction(to).encode());
     }
-    neighbours.sealer().send(to, Form.OPEN, null);
+    neighbours.sealer().send(to, Form.OPEN, null, now);
     return false;
   }
 

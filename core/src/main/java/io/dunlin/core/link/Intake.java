@@ -26,6 +26,7 @@ final class Intake {
   private final Inbound[] both = {new Inbound(-1), new Inbound(-1)};
   private final Timer ackTimer;
   private final Timer mendTimer;
+  private long receivedBytes;
 
   Intake(Neighbours neighbours, Link link) {
     this.neighbours = neighbours;
@@ -42,7 +43,12 @@ final class Intake {
     return both[1];
   }
 
+  long receivedBytes() {
+    return receivedBytes;
+  }
+
   void onDatagram(ChannelHeader header, WireReader payload, int bytes, long now) {
+    receivedBytes += bytes;
     boolean broadcast = header.has(ChannelHeader.BROADCAST);
     NodeId self = neighbours.sealer().self();
     boolean addressed = header.addresses(self.mark());

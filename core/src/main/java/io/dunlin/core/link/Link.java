@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import io.dunlin.core.base.Counter;
 import io.dunlin.core.wire.Ack;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
@@ -13,20 +14,26 @@ import java.util.List;
  * if it may not have arrived, both ends hear {@link LinkListener#onResync}.
  */
 public final class Link {
+  /** After this many long rows are lost in a row, their length may be the cause. */
+  private static final int SUSPICIOUS_ROWS = 4;
+
   private final Neighbours neighbours;
   private final Endpoint endpoint;
   private final Session session;
   private final String name;
-  private final int maxDatagramBytes;
+  private final int receiveBufferBytes;
+  private final PathSize pathSize;
+  private final Diagnosis diagnosis;
   private final RoundTrip roundTrip;
   private final Liveness liveness;
   private final Outbox outbox;
-  private final Channel unicast;
-  private final Recipient unicastRecipient;
-  private final List<Recipient> alone;
   private final Reach reach;
   private final Intake intake;
-  private Medium medium = new Medium();
+  private Channel unicast;
+  private Recipient unicastRecipient;
+  private List<Recipient> alone;
+  private Medium medium;
+  private long earlierSentBytes;
   private boolean owesResync;
 
   Link(
@@ -39,17 +46,18 @@ public final class Link {
     this.endpoint = endpoint;
     this.session = session;
     this.name = peer.name();
-    this.maxDatagramBytes =
-        Math.max(
-            Endpoint.MIN_DATAGRAM_BYTES,
-            Math.min(endpoint.maxDatagramBytes(), peer.maxDatagramBytes()));
+    this.receiveBufferBytes = peer.receiveBufferBytes();
+    this.medium = new Medium(neighbours.allowances().bitsPerSecond(endpoint));
+    int ceilingBytes =
+        Math.min(neighbours.allowances().maxDatagramBytes(endpoint), peer.maxDatagramBytes());
+    this.pathSize =
+        new PathSize(neighbours, this, Math.max(Endpoint.MIN_DATAGRAM_BYTES, ceilingBytes));
+    this.diagnosis = new Diagnosis(neighbours, this, name);
     this.roundTrip = new RoundTrip(roundTripNanos);
     this.liveness = new Liveness(neighbours, this);
     this.outbox = new Outbox(neighbours, this);
-    this.unicast = new Channel(neighbours, new Unicast());
-    this.unicastRecipient = newRecipient(peer, roundTripNanos);
-    this.alone = List.of(unicastRecipient);
-    this.reach = new Reach(this, newRecipient(peer, roundTripNanos));
+    openChannel();
+    this.reach = new Reach(this, newRecipient());
     this.intake = new Intake(neighbours, this);
   }
 
@@ -133,9 +141,30 @@ public final class Link {
     }
   }
 
-  LinkStatus status() {
+  LinkStatus status(long now) {
+    Group group = reach.group();
+    Congestion congestion = unicastRecipient.congestion();
     return new LinkStatus(
-        node(), name, endpoint, isUp(), inboundLoss(), outboundLoss(), roundTrip.smoothed());
+        node(),
+        name,
+        endpoint,
+        isUp(),
+        liveness.isOneWay(now),
+        inboundLoss(),
+        outboundLoss(),
+        roundTrip.smoothed(),
+        Math.min(congestion.leastDelay(), roundTrip.smoothed()),
+        pathSize.bytes(),
+        pathSize.ceilingBytes(),
+        reach.verdict(now),
+        group == null ? 0 : reach.recipient().loss(),
+        Math.round(8e9 * congestion.deliveredBytesPerNano()),
+        medium.isKnownToBeSlow() ? Math.round(8e9 * medium.bytesPerNano()) : 0,
+        neighbours.allowances().bitsPerSecond(endpoint),
+        isScarce(now),
+        earlierSentBytes + unicast.sentBytes(),
+        group == null ? 0 : group.channel().sentBytes(),
+        intake.receivedBytes());
   }
 
   Endpoint endpoint() {
@@ -179,8 +208,20 @@ public final class Link {
     return medium;
   }
 
+  PathSize pathSize() {
+    return pathSize;
+  }
+
+  Diagnosis diagnosis() {
+    return diagnosis;
+  }
+
   int maxDatagramBytes() {
-    return maxDatagramBytes;
+    return pathSize.bytes();
+  }
+
+  double unicastLoss() {
+    return unicastRecipient.loss();
   }
 
   double inboundLoss() {
@@ -204,6 +245,9 @@ public final class Link {
   void onAck(Ack ack, long now) {
     if (unicast.onAck(unicastRecipient, ack, now)) {
       liveness.onProven(now);
+      if (unicastRecipient.headway().rowsInVain() >= SUSPICIOUS_ROWS) {
+        pathSize.suspect(now);
+      }
     } else {
       reach.onAck(ack, now);
     }
@@ -215,6 +259,22 @@ public final class Link {
     } else if (reach.giveUp(now)) {
       resync(now);
     }
+  }
+
+  /**
+   * Rows are as long as the sources that they mend, so what is in flight is beyond repair. A new
+   * channel also leaves behind the loss and the rate that both ends measured in the black hole.
+   */
+  void onNarrowed(long now) {
+    neighbours.context().count(Counter.BLACK_HOLES_FOUND);
+    diagnosis.onNarrowed(pathSize.bytes());
+    outbox.dropControl();
+    outbox.forgetWay();
+    unicast.giveUp(unicastRecipient, now);
+    reach.giveUp(now);
+    earlierSentBytes += unicast.sentBytes();
+    openChannel();
+    resync(now);
   }
 
   void onUp(long now) {
@@ -231,6 +291,7 @@ public final class Link {
     owesResync |= unicast.giveUp(unicastRecipient, now);
     owesResync |= reach.giveUp(now);
     tellGroup(now);
+    pathSize.stop();
     intake.release();
     neighbours.onDown(this, worthGreeting, now);
   }
@@ -265,14 +326,20 @@ public final class Link {
     return !intake.unicasts().meter().isMeasured() && reach.hasEverHeardUs();
   }
 
-  private Recipient newRecipient(Introduction peer, long roundTripNanos) {
+  private void openChannel() {
+    unicast = new Channel(neighbours, new Unicast());
+    unicastRecipient = newRecipient();
+    alone = List.of(unicastRecipient);
+  }
+
+  private Recipient newRecipient() {
     return new Recipient(
         this,
         new Congestion(
             () -> medium.bytesPerNano(),
-            maxDatagramBytes,
-            peer.receiveBufferBytes(),
-            roundTripNanos));
+            pathSize.bytes(),
+            receiveBufferBytes,
+            roundTrip.smoothed()));
   }
 
   private final class Unicast implements Emitter.Destination {
@@ -288,7 +355,7 @@ public final class Link {
 
     @Override
     public int maxDatagramBytes() {
-      return maxDatagramBytes;
+      return pathSize.bytes();
     }
 
     @Override

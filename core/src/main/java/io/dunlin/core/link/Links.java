@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import java.util.function.Consumer;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
@@ -21,16 +22,17 @@ public final class Links {
   private final Sealer sealer;
   private final Neighbours neighbours;
   private final Reception reception;
+  private long lastTurn;
 
   /** Who this node is, to its neighbours. */
   @SuppressWarnings("ArrayRecordComponent")
   public record Identity(String mesh, byte[] meshKey, byte[] sessionId, String name) {}
 
   public Links(
-      Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter) {
+      Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter, Consumer<String> warnings) {
     keys = new MeshKeys(identity.meshKey(), identity.mesh());
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
-    neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes);
+    neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes, warnings);
     Handshakes handshakes = new Handshakes(neighbours);
     reception = new Reception(keys, sealer.self(), neighbours, handshakes, context);
     Dispatcher<Link> frames = neighbours.frames();
@@ -85,6 +87,7 @@ public final class Links {
 
   /** Sends whatever is queued and allowed. */
   public void transmit(long nowNanos) {
+    lastTurn = nowNanos;
     for (Group group : neighbours.groups()) {
       group.sendUnrepaired(nowNanos);
     }
@@ -143,8 +146,9 @@ public final class Links {
   }
 
   public List<LinkStatus> status() {
-    return neighbours.links().stream().map(Link::status).toList();
+    return neighbours.links().stream().map(link -> link.status(lastTurn)).toList();
   }
+
 
   private void spread(byte[] frame, Collection<Link> receivers, boolean surely, long now) {
     Set<Group> groups = new LinkedHashSet<>();

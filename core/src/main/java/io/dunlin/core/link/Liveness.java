@@ -37,6 +37,7 @@ final class Liveness {
   private int watchers;
   private long upAt;
   private long heardAt = LONG_AGO;
+  private long heardWhileDownAt = LONG_AGO;
   private long busyAt = LONG_AGO;
   private long confirmedAt = LONG_AGO;
   private long retriedAt = LONG_AGO;
@@ -58,6 +59,15 @@ final class Liveness {
 
   boolean isHelloOverdue(long now) {
     return now - heardAt > DOUBT_AFTER && link.reach().carriesHellos(now);
+  }
+
+  /** Whether it is down although the neighbour is heard, if only by its rare greetings. */
+  boolean isOneWay(long now) {
+    return !up && heardWhileDownAt > confirmedAt && now - heardWhileDownAt < 3 * SILENCE;
+  }
+
+  void onHeardWhileDown(long now) {
+    heardWhileDownAt = now;
   }
 
   boolean hasUnicastFailed() {
@@ -145,6 +155,7 @@ final class Liveness {
       neighbours.forget(link, now);
       return;
     }
+    link.diagnosis().checkBroadcasts(now);
     long due = Math.min(heardAt + patience(now), confirmedAt + SILENCE);
     if (now < due) {
       timer.set(due);

@@ -32,8 +32,9 @@ final class Medium {
   private static final long LOAD_PERIOD = 2 * SECOND;
   private static final double SCARCE_LOAD = 0.2;
 
-  private final Pace unicast = new Pace();
-  private final Pace broadcast = new Pace();
+  private final double leastNanosPerByte;
+  private final Pace unicast;
+  private final Pace broadcast;
   private int sharers = 2;
   private long sources;
   private double busyNanos;
@@ -41,6 +42,14 @@ final class Medium {
   private long periodStart;
   private long probesPaidUntil;
   private long sharePaidUntil;
+
+  /** Under a rate cap, a medium counts as no faster than the cap. 0 is none. */
+  Medium(long capBitsPerSecond) {
+    leastNanosPerByte =
+        Math.max(FAST_NANOS_PER_BYTE, capBitsPerSecond == 0 ? 0 : 8e9 / capBitsPerSecond);
+    unicast = new Pace();
+    broadcast = new Pace();
+  }
 
   static int paceCode(long gapNanos, int bytes) {
     double nanosPerByte = Math.max(2, (double) gapNanos / (bytes + LOWER_HEADER_BYTES));
@@ -53,6 +62,11 @@ final class Medium {
 
   double bytesPerNano() {
     return 1 / (unicast.samples > 0 ? unicast : broadcast).nanosPerByte;
+  }
+
+  /** Whether pairs of datagrams, or a cap, put the medium's rate under 20 Mbit/s. */
+  boolean isKnownToBeSlow() {
+    return timed(false).isSlow();
   }
 
   void setSharers(int sharers) {
@@ -74,7 +88,7 @@ final class Medium {
   void onDelivered(boolean byBroadcast, double bytesPerNano) {
     Pace pace = pace(byBroadcast);
     if (pace.isSlow() && bytesPerNano * pace.nanosPerByte > 2) {
-      pace.nanosPerByte = Math.max(1 / bytesPerNano, FAST_NANOS_PER_BYTE);
+      pace.nanosPerByte = Math.max(1 / bytesPerNano, leastNanosPerByte);
     }
   }
 
@@ -180,7 +194,7 @@ final class Medium {
   /** The best of the last few timings: other traffic and busy hosts mostly stretch a pair. */
   private final class Pace {
     final double[] recent = new double[8];
-    double nanosPerByte = FAST_NANOS_PER_BYTE;
+    double nanosPerByte = leastNanosPerByte;
     long samples;
     long tries;
     long triedAt = LONG_AGO;
@@ -195,7 +209,7 @@ final class Medium {
       for (double each : recent) {
         best = Math.min(best, each);
       }
-      nanosPerByte = Math.max(best, FAST_NANOS_PER_BYTE);
+      nanosPerByte = Math.max(best, leastNanosPerByte);
       restartWait(now);
     }
 

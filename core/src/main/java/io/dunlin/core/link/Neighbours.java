@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import java.util.function.Consumer;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.wire.Dispatcher;
@@ -20,14 +21,17 @@ final class Neighbours {
   private final String name;
   private final int receiveBufferBytes;
   private final Greeter greeter;
-  private final Scheduler scheduler = new Scheduler();
+  private final Scheduler scheduler;
+  private final Consumer<String> warnings;
   private final Dispatcher<Link> frames = new Dispatcher<>();
   private final List<LinkListener> listeners = new ArrayList<>();
   private final Map<Endpoint, Link> links = new LinkedHashMap<>();
   private final Map<Integer, Session> sessions = new LinkedHashMap<>();
   private final Map<Endpoint, Group> groups = new LinkedHashMap<>();
 
-  Neighbours(Context context, Sealer sealer, String name, int receiveBufferBytes) {
+  Neighbours(Context context, Sealer sealer, String name, int receiveBufferBytes, Consumer<String> warnings) {
+    this.warnings = warnings;
+    this.scheduler = new Scheduler(sealer.allowances());
     this.name = name;
     this.receiveBufferBytes = receiveBufferBytes;
     this.context = context;
@@ -45,6 +49,15 @@ final class Neighbours {
 
   Scheduler scheduler() {
     return scheduler;
+  }
+
+  Allowances allowances() {
+    return sealer.allowances();
+  }
+
+
+  void warn(String text) {
+    warnings.accept(text);
   }
 
   Dispatcher<Link> frames() {

@@ -24,6 +24,7 @@ final class Outbox {
   private final Timer patience;
   private final Timer turn;
   private long flowsFrom;
+  private long servedAt;
   private @Nullable Way way;
   private int controlBytes;
   private boolean controlIsDue;
@@ -71,6 +72,21 @@ final class Outbox {
 
   void wake() {
     neighbours.scheduler().serveLater(link);
+  }
+
+  /** The priority of what would go next. Control is above every flow. */
+  int urgency() {
+    return controlIsDue ? Integer.MAX_VALUE : flows.firstPriority();
+  }
+
+  /** When a flow last had its turn. */
+  long servedAt() {
+    return servedAt;
+  }
+
+  /** The link has a new channel, so no way through the old one may be used again. */
+  void forgetWay() {
+    way = null;
   }
 
   boolean hasControl() {
@@ -149,8 +165,10 @@ final class Outbox {
         chosen.receivers());
     if (channel.space() < Flow.LEAST_BYTES) {
       channel.sendSource(now);
+      link.pathSize().onFilled(now);
     }
     flows.rotate();
+    servedAt = now;
     return true;
   }
 

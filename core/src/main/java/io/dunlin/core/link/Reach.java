@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import io.dunlin.core.link.LinkStatus.Broadcasts;
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 
 import io.dunlin.core.wire.Ack;
@@ -15,6 +16,9 @@ final class Reach {
 
   /** A neighbour that loses more broadcasts than this needs its own copy of a query. */
   private static final double WELL_HEARD_LOSS = 0.35;
+
+  /** After this many, it may be that only short broadcasts reach the neighbour. */
+  private static final int MOST_ROWS_IN_VAIN = 16;
 
   private final Link link;
   private final Recipient recipient;
@@ -67,6 +71,9 @@ final class Reach {
   void onAck(Ack ack, long now) {
     if (group != null && group.channel().onAck(recipient, ack, now)) {
       onHeardUs(now);
+      if (recipient.headway().rowsInVain() >= MOST_ROWS_IN_VAIN) {
+        link.onUnresponsive(recipient, now);
+      }
     }
   }
 
@@ -108,6 +115,26 @@ final class Reach {
         && group.hearsAnyone(now)
         && !isDeaf(now)
         && now - Math.max(heardItAt, link.liveness().upAt()) < GIVE_UP_AFTER;
+  }
+
+  /** Why it is left out of broadcasts, if it is, however many others they would serve. */
+  Broadcasts verdict(long now) {
+    if (group == null) {
+      return Broadcasts.NO_GROUP;
+    }
+    if (isDeaf(now) || (!hearsUs(now) && now - link.liveness().upAt() > Liveness.SILENCE)) {
+      return Broadcasts.NOT_HEARD;
+    }
+    if (link.maxDatagramBytes() < group.maxDatagramBytes()) {
+      return Broadcasts.TOO_LARGE;
+    }
+    double everyone = Math.max(2, group.upMembers()) / (1 - link.unicastLoss());
+    if (!group.medium().favoursBroadcast(everyone, 0)) {
+      return Broadcasts.TOO_SLOW;
+    }
+    return group.medium().favoursBroadcast(everyone, recipient.loss())
+        ? Broadcasts.USABLE
+        : Broadcasts.TOO_LOSSY;
   }
 
   /** Whether it can be in the audience of a full-sized broadcast to this group. */

@@ -115,6 +115,10 @@ final class Reception {
     int flags = contents.u8();
     ChannelHeader channel =
         flags == ChannelHeader.HANDSHAKE ? null : ChannelHeader.read(flags, contents);
+    if (verified != null && channel == null && !open) {
+      verified.pathSize().onDatagram(contents, length, now);
+      return null;
+    }
     Carrier carrier =
         channel == null
             ? Carrier.HANDSHAKE

@@ -22,6 +22,7 @@ final class Recipient {
 
   private final Link link;
   private final Congestion congestion;
+  private final Headway headway = new Headway();
   private double loss = LossMeter.ASSUMED_LOSS;
   private double meanBurst = 1;
 
@@ -53,6 +54,10 @@ final class Recipient {
 
   Congestion congestion() {
     return congestion;
+  }
+
+  Headway headway() {
+    return headway;
   }
 
   double loss() {
@@ -206,6 +211,7 @@ final class Recipient {
   boolean giveUp() {
     boolean lost = isOwed();
     onSettled(owedTop);
+    headway.onNothingMissing();
     askedSequence = ackedSequence;
     unansweredProbes = 0;
     silentSince = NEVER;

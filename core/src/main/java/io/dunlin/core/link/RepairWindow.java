@@ -63,6 +63,7 @@ final class RepairWindow {
   void onAck(Recipient recipient, Ack ack, boolean generous, boolean filling) {
     long settled = Math.min(ack.top(), top);
     RangeSet missing = ack.missing();
+    boolean holed = false;
     if (!missing.isEmpty()) {
       for (SentBlock block : blocks) {
         // A receiver that has lost its state lacks sources that it once had, and needs rows for
@@ -74,6 +75,10 @@ final class RepairWindow {
           for (long at = first; at >= 0 && at < block.end(); at = missing.next(at + 1)) {
             lacking++;
           }
+          if (!holed) {
+            holed = true;
+            recipient.headway().onShortfall(block, first, lacking, ack.sequence());
+          }
           int shortfall = lacking - block.rowsSentAfter(ack.sequence());
           if (shortfall > 0 && !(filling && block.equals(newest()) && !block.isFull())) {
             block.needRows(Parity.rowsToMend(shortfall, recipient.loss(), generous), true);
@@ -81,6 +86,9 @@ final class RepairWindow {
           }
         }
       }
+    }
+    if (!holed) {
+      recipient.headway().onNothingMissing();
     }
     recipient.onSettled(settled);
     dropSettled();

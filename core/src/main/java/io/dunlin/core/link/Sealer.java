@@ -19,6 +19,7 @@ final class Sealer {
   private final MeshKeys keys;
   private final SessionCipher cipher;
   private final Transmitter transmitter;
+  private final Allowances allowances;
   private final Counters counters;
   private final WireWriter plaintext = new WireWriter();
   private final WireWriter datagram = new WireWriter();
@@ -29,11 +30,21 @@ final class Sealer {
     this.keys = keys;
     this.cipher = new SessionCipher(keys, sessionId);
     this.transmitter = transmitter;
+    this.allowances = new Allowances(transmitter);
     this.counters = counters;
   }
 
   NodeId self() {
     return cipher.node();
+  }
+
+  Allowances allowances() {
+    return allowances;
+  }
+
+  /** What sealing will add to the next datagram, unless that is in the open form. */
+  int nextOverheadBytes() {
+    return OVERHEAD_BYTES + WireWriter.varintBytes(counter + 1);
   }
 
   /** Room for the counter, or for any number of a channel, for as long as a block may be kept. */
@@ -52,10 +63,14 @@ final class Sealer {
   }
 
   /** Sends what was written since {@link #begin}, and returns its size on the wire. */
-  int send(Endpoint to, Form form, @Nullable NodeId recipient) {
+  int send(Endpoint to, Form form, @Nullable NodeId recipient, long now) {
     datagram.clear();
     new SealHeader(form, keys.tag(), cipher.sessionId(), ++counter).write(datagram);
     cipher.seal(counter, recipient, plaintext, datagram);
+    if (!allowances.take(to, datagram.size(), now)) {
+      counters.increment(Counter.DROP_RATE);
+      return datagram.size();
+    }
     counters.increment(Counter.DATAGRAMS_SENT);
     counters.add(Counter.BYTES_SENT, datagram.size());
     transmitter.transmit(to, datagram.array(), datagram.size());

@@ -93,6 +93,10 @@ final class SentBlock {
     return rows;
   }
 
+  int rowsSentUpTo(long sequence) {
+    return rowsIssued - rowsSentAfter(sequence);
+  }
+
   int nextRow() {
     return rowsIssued % BlockCode.MAX_ROWS;
   }

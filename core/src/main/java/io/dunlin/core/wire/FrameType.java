@@ -9,6 +9,8 @@ public enum FrameType {
   RESYNC(4),
   GOODBYE(5),
   INTRODUCTION(6),
+  SIZE_PROBE(7),
+  SIZE_REPORT(8),
   QUERY(16),
   JOIN(17),
   PRUNE(18),

@@ -67,6 +67,44 @@ public final class LinkFrames {
     }
   }
 
+  /**
+   * Tries a size of datagram, or asks how the tries so far have fared.
+   *
+   * @param question 0 in a try, and otherwise the number that the report is to bear
+   */
+  public record SizeProbe(long search, long question) implements Frame {
+    public static SizeProbe read(WireReader in) {
+      return new SizeProbe(in.offset(), in.offset());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.SIZE_PROBE;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.varint(search).varint(question);
+    }
+  }
+
+  /** Names the largest datagram of a search that has arrived. */
+  public record SizeReport(long search, long question, int largestBytes) implements Frame {
+    public static SizeReport read(WireReader in) {
+      return new SizeReport(in.offset(), in.offset(), in.u16());
+    }
+
+    @Override
+    public FrameType type() {
+      return FrameType.SIZE_REPORT;
+    }
+
+    @Override
+    public void writeBody(WireWriter out) {
+      out.varint(search).varint(question).u16(largestBytes);
+    }
+  }
+
   /** Says who the sender is, and how much it can take. */
   public record Introduction(int maxDatagramBytes, int receiveBufferBytes, String name)
       implements Frame {

@@ -38,6 +38,11 @@ public record Address(int network, int host, int maxDatagramBytes, @Nullable Add
     return new Address(network, EVERY_HOST, maxDatagramBytes, null);
   }
 
+  @Override
+  public String interfaceName() {
+    return "net" + network;
+  }
+
   public boolean isGroup() {
     return host == EVERY_HOST;
   }
@@ -59,6 +64,6 @@ public record Address(int network, int host, int maxDatagramBytes, @Nullable Add
 
   @Override
   public String toString() {
-    return "net" + network + "/" + (isGroup() ? "*" : Integer.toString(host));
+    return interfaceName() + "/" + (isGroup() ? "*" : Integer.toString(host));
   }
 }

@@ -118,6 +118,11 @@ public final class Link {
     return set(path -> path.from.queueBytes = bytes);
   }
 
+  /** Silently drops longer datagrams, as a tunnel does whose MTU the hosts do not know. */
+  public Link dropAbove(int datagramBytes) {
+    return set(path -> path.maxDatagramBytes = datagramBytes);
+  }
+
   /** Loses whatever is sent or would arrive, until {@link #heal}. Nobody is told. */
   public Link cut() {
     return set(path -> path.cut = true);

@@ -15,6 +15,7 @@ final class Path {
   double reorderProbability;
   long reorderNanos;
   double duplicateProbability;
+  int maxDatagramBytes = Integer.MAX_VALUE;
   boolean cut;
 
   private final EventLoop loop;
@@ -55,6 +56,7 @@ final class Path {
     if (!queued) {
       queueDrops++;
     } else if (cut
+        || datagram.bytes().length > maxDatagramBytes
         || loss.drops(sentNanos)
         || (datagram.isBroadcast() && broadcastLoss.drops(sentNanos))) {
       lost++;
