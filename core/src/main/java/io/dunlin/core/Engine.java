@@ -267,5 +267,4 @@ public final class Engine {
   public List<LinkStatus> links() {
     return links.status();
   }
-
 }

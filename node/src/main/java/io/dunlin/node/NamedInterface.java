@@ -29,7 +29,8 @@ final class NamedInterface implements Closeable {
   private String obstacle = "";
   private String reported = "";
 
-  NamedInterface(EventLoop loop, Engine engine, Datagrams datagrams, String name, boolean oneOfSeveral) {
+  NamedInterface(
+      EventLoop loop, Engine engine, Datagrams datagrams, String name, boolean oneOfSeveral) {
     this.oneOfSeveral = oneOfSeveral;
     this.loop = loop;
     this.engine = engine;

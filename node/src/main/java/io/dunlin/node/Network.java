@@ -70,7 +70,9 @@ final class Network implements Closeable {
       }
     }
     for (String name : options.interfaces()) {
-      interfaces.add(resources.add(new NamedInterface(loop, engine, datagrams, name, options.interfaces().size() > 1)));
+      interfaces.add(
+          resources.add(
+              new NamedInterface(loop, engine, datagrams, name, options.interfaces().size() > 1)));
     }
     if (leavesMachine) {
       update(datagrams.subnets());

@@ -1,6 +1,5 @@
 package io.dunlin.node;
 
-import java.util.HashSet;
 import io.dunlin.core.EngineConfig;
 import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.queue.QueueSettings;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

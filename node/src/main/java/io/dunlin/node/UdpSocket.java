@@ -87,7 +87,11 @@ final class UdpSocket implements Closeable {
     channel.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, false);
     group =
         new UdpEndpoint(
-            this, groupAddress, Subnets.payloadBytes(mtuBytes, groupAddress.getAddress()), null, link.getName());
+            this,
+            groupAddress,
+            Subnets.payloadBytes(mtuBytes, groupAddress.getAddress()),
+            null,
+            link.getName());
     return group;
   }
 

@@ -51,6 +51,8 @@ final class Wires implements Transmitter {
       rate = rates.getOrDefault(via, rates.get(""));
       scope = via.isEmpty() || address.getAddress().isLoopbackAddress() ? address : via;
     }
-    return rate == null ? null : new RateCap(scope, rate, Subnets.headerBytes(address.getAddress()));
+    return rate == null
+        ? null
+        : new RateCap(scope, rate, Subnets.headerBytes(address.getAddress()));
   }
 }

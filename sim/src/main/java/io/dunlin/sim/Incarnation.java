@@ -49,7 +49,13 @@ public final class Incarnation {
     try {
       engine =
           new Engine(
-              config, node.settings().meshKey(), sessionId, random, new Interfaces(node, node.settings().rateBitsPerSecond()), storage, 0);
+              config,
+              node.settings().meshKey(),
+              sessionId,
+              random,
+              new Interfaces(node, node.settings().rateBitsPerSecond()),
+              storage,
+              0);
     } catch (RuntimeException e) {
       node.disk().unmount();
       throw e;

@@ -48,7 +48,7 @@ final class Launcher {
   Program start(Host host, String name, String words, List<String> last) {
     List<String> arguments = new ArrayList<>(List.of(words.split(" ", -1)));
     arguments.addAll(List.of("--name", name, "--key-file", key.toString()));
-    arguments.addAll(List.of("--data-dir", folder.resolve(host.name()).toString()));
+    arguments.addAll(List.of("--data-dir", folder.resolve(name).toString()));
     arguments.addAll(last);
     return plain(host, folder, arguments);
   }

@@ -1,8 +1,8 @@
 package io.dunlin.core.base;
 
-import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.SECOND;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -21,7 +21,7 @@ final class Allowances {
   private static final long LONGEST_DATAGRAM = 50 * MILLI;
 
   private final Transmitter transmitter;
-  private final Map<Object, Long> paidUntil = new HashMap<>();
+  private final Map<Object, Long> paidUntil = new LinkedHashMap<>();
 
   Allowances(Transmitter transmitter) {
     this.transmitter = transmitter;

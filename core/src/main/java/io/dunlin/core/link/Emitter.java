@@ -108,7 +108,8 @@ final class Emitter {
     out.raw(payload);
     Form form = open ? Form.OPEN : isBroadcast() ? Form.KNOWN : Form.DIRECT;
     int bytes =
-        sealer.send(open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient(), now);
+        sealer.send(
+            open ? to.endpoint().forHellos() : to.endpoint(), form, to.soleRecipient(), now);
     flight.onSent(bytes, now);
     to.medium().onSent(isBroadcast(), bytes, now);
   }

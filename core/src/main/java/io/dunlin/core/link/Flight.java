@@ -1,6 +1,5 @@
 package io.dunlin.core.link;
 
-import java.util.function.LongSupplier;
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 
@@ -9,6 +8,7 @@ import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.Ack;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.dunlin.core.link;
 
-import java.util.function.Consumer;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
@@ -12,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The link layer's front: datagrams below it, and frames between verified neighbours above. */
 public final class Links {
@@ -29,7 +29,11 @@ public final class Links {
   public record Identity(String mesh, byte[] meshKey, byte[] sessionId, String name) {}
 
   public Links(
-      Context context, Identity identity, int receiveBufferBytes, Transmitter transmitter, Consumer<String> warnings) {
+      Context context,
+      Identity identity,
+      int receiveBufferBytes,
+      Transmitter transmitter,
+      Consumer<String> warnings) {
     keys = new MeshKeys(identity.meshKey(), identity.mesh());
     sealer = new Sealer(keys, identity.sessionId(), transmitter, context.counters());
     neighbours = new Neighbours(context, sealer, identity.name(), receiveBufferBytes, warnings);
@@ -148,7 +152,6 @@ public final class Links {
   public List<LinkStatus> status() {
     return neighbours.links().stream().map(link -> link.status(lastTurn)).toList();
   }
-
 
   private void spread(byte[] frame, Collection<Link> receivers, boolean surely, long now) {
     Set<Group> groups = new LinkedHashSet<>();

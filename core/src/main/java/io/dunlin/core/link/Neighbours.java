@@ -1,6 +1,5 @@
 package io.dunlin.core.link;
 
-import java.util.function.Consumer;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.wire.Dispatcher;
@@ -10,6 +9,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The table of links and broadcast groups, and what happens when a link comes or goes. */
@@ -29,7 +29,12 @@ final class Neighbours {
   private final Map<Integer, Session> sessions = new LinkedHashMap<>();
   private final Map<Endpoint, Group> groups = new LinkedHashMap<>();
 
-  Neighbours(Context context, Sealer sealer, String name, int receiveBufferBytes, Consumer<String> warnings) {
+  Neighbours(
+      Context context,
+      Sealer sealer,
+      String name,
+      int receiveBufferBytes,
+      Consumer<String> warnings) {
     this.warnings = warnings;
     this.scheduler = new Scheduler(sealer.allowances());
     this.name = name;
@@ -54,7 +59,6 @@ final class Neighbours {
   Allowances allowances() {
     return sealer.allowances();
   }
-
 
   void warn(String text) {
     warnings.accept(text);

@@ -6,7 +6,6 @@ import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.wire.ChannelHeader;
-import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
 import io.dunlin.core.wire.LinkFrames.SizeProbe;

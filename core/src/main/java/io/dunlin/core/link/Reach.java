@@ -1,8 +1,8 @@
 package io.dunlin.core.link;
 
-import io.dunlin.core.link.LinkStatus.Broadcasts;
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 
+import io.dunlin.core.link.LinkStatus.Broadcasts;
 import io.dunlin.core.wire.Ack;
 import io.dunlin.core.wire.LinkFrames.Hello;
 import io.dunlin.core.wire.NodeId;

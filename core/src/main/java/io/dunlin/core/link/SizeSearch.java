@@ -2,8 +2,8 @@ package io.dunlin.core.link;
 
 /**
  * Picks the sizes to try, to find the largest datagram that a path carries. It bisects between a
- * size that arrives and one that does not. The size hoped for is tried first, and once more at the end, so
- * that a run of bad luck is not taken for a limit.
+ * size that arrives and one that does not. The size hoped for is tried first, and once more at the
+ * end, so that a run of bad luck is not taken for a limit.
  */
 final class SizeSearch {
   private static final int PRECISION_BYTES = 16;

@@ -1,6 +1,7 @@
 package io.dunlin.core.link;
 
 import org.jspecify.annotations.Nullable;
+
 /** Where the core's datagrams go. */
 public interface Transmitter {
   /** Sends or drops a datagram without blocking. The core reuses the array afterwards. */

@@ -3,19 +3,12 @@ package io.dunlin.sim.field;
 import static io.dunlin.sim.protocol.Seeded.ms;
 import static io.dunlin.sim.protocol.Seeded.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import io.dunlin.core.base.Counter;
-import io.dunlin.core.link.LinkStatus;
-import io.dunlin.core.link.LinkStatus.Broadcasts;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.Simulation;
 import io.dunlin.sim.net.Address;
 import io.dunlin.sim.protocol.Seeded;
-import io.dunlin.sim.radio.Medium;
-import io.dunlin.sim.radio.Radio;
 import io.dunlin.sim.wired.Link;
-import io.dunlin.sim.workload.DeliveryReport;
 import io.dunlin.sim.workload.Latency;
 import io.dunlin.sim.workload.Publisher;
 import io.dunlin.sim.workload.Subscriber;
@@ -23,12 +16,7 @@ import io.dunlin.sim.workload.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
-
 
 /** A radio that is far slower than the interface in front of it, and the cap that allows for it. */
 class SlowRadioTest {
@@ -54,7 +42,8 @@ class SlowRadioTest {
           long lastThirty = 0;
           for (int second = 0; second < 39; second++) {
             // Handshakes and the like may borrow up to a second from the data after them.
-            assertThat(bitsBySecond[second]).isLessThan((second < 5 ? 2 : 1) * cap + cap / 50 + 8 * 1500);
+            assertThat(bitsBySecond[second])
+                .isLessThan((second < 5 ? 2 : 1) * cap + cap / 50 + 8 * 1500);
             lastThirty += second < 9 ? 0 : bitsBySecond[second];
           }
           assertThat(lastThirty / 30.0 / cap).isBetween(0.85, 1.01);
@@ -130,7 +119,8 @@ class SlowRadioTest {
     long[] bits = new long[seconds];
     node.tapSent(
         datagram -> {
-          bits[(int) sim.now().toSeconds()] += 8L * (datagram.bytes().length + Address.HEADER_BYTES);
+          bits[(int) sim.now().toSeconds()] +=
+              8L * (datagram.bytes().length + Address.HEADER_BYTES);
           return true;
         });
     return bits;
