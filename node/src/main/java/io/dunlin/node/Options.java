@@ -264,13 +264,15 @@ public final class Options {
 
     private Builder() {}
 
-    /** Sets an option by its key. A repeatable option gains a value; another is replaced. */
+    /**
+     * Sets an option by its key. A repeatable one gains a list with commas; another is replaced.
+     */
     public Builder set(String name, String value) {
       return set(Option.named(name), value);
     }
 
     public Builder set(Option option, String value) {
-      OptionValues.put(explicit, option, value);
+      OptionSources.putAll(explicit, option, value);
       return this;
     }
 

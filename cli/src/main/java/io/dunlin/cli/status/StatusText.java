@@ -21,12 +21,23 @@ public final class StatusText {
   private static final String DROP = "drop_";
   private static final List<String> LOSSES =
       List.of("messages_missed", "messages_expired", "messages_dead_lettered");
+  private static final List<String> QUIET_BROADCASTS = List.of("usable", "no_group");
 
   private final MeshReport mesh;
   private final Table nodes =
       new Table("Nodes", "name", "id", "up for", "keys", "sent", "received", "");
   private final Table links =
-      new Table("Links", "from", "to", "address", "loss out", "loss in", "round trip", "");
+      new Table(
+          "Links",
+          "from",
+          "to",
+          "address",
+          "loss out",
+          "loss in",
+          "round trip",
+          "sent",
+          "received",
+          "");
   private final Table routes = new Table("Routes", "from", "to", "via");
   private final Table topics =
       new Table(
@@ -159,7 +170,19 @@ public final class StatusText {
         percent(link.outboundLoss()),
         percent(link.inboundLoss()),
         millis(link.roundTripMicros()),
-        link.up() ? "" : "down");
+        size(link.sentBytes()),
+        size(link.receivedBytes()),
+        notes(
+            link.up() ? "" : link.oneWay() ? "one-way" : "down",
+            link.interfaceName().isEmpty() ? "" : "on " + link.interfaceName(),
+            QUIET_BROADCASTS.contains(link.broadcasts())
+                ? ""
+                : "unicast only: broadcasts " + link.broadcasts().replace('_', ' '),
+            link.sizeBlackHole() ? "datagrams of " + link.datagramBytes() + " B" : "",
+            link.capBitsPerSecond() > 0
+                ? "capped at " + link.capBitsPerSecond() / 1000 + " kbit/s"
+                : "",
+            link.scarce() ? "scarce airtime" : ""));
   }
 
   private static String stored(String name, String pattern) {
@@ -196,7 +219,7 @@ public final class StatusText {
         : seconds < 7200 ? seconds / 60 + "m" : seconds / 3600 + "h";
   }
 
-  public static String size(long bytes) {
+  private static String size(long bytes) {
     int unit = Math.max(0, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
     return unit == 0
         ? bytes + " B"

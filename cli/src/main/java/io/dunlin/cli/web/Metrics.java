@@ -46,6 +46,9 @@ final class Metrics {
   private void addLinks(List<LinkReport> links) {
     new Family<>(links, it -> label("neighbour", it.name()) + "," + label("address", it.address()))
         .add("link_up", it -> it.up() ? 1 : 0)
+        .add("link_sent_bytes_total", LinkReport::sentBytes)
+        .add("link_received_bytes_total", LinkReport::receivedBytes)
+        .add("link_datagram_bytes", LinkReport::datagramBytes)
         .add("link_inbound_loss_ratio", LinkReport::inboundLoss)
         .add("link_outbound_loss_ratio", LinkReport::outboundLoss)
         .add("link_round_trip_seconds", it -> it.roundTripMicros() / 1e6);

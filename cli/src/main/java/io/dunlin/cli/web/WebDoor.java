@@ -26,7 +26,7 @@ public final class WebDoor implements AutoCloseable {
 
   /** The graph library writes a style element of its own. */
   private static final String POLICY =
-      "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+      "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.\\d+){3}|\\[[0:]+1])(:\\d+)?");

@@ -35,7 +35,7 @@ function plot(id, format, lines) {
 }
 
 const addMessages = plot("messages", brief, [["published", "accent"], ["delivered", "good"]]);
-const addTraffic = plot("traffic", size, [["sent", "accent"]]);
+const addTraffic = plot("traffic", (kilobytes) => size(1024 * kilobytes), [["sent", "accent"]]);
 const addLatency = plot("latency", millis, [["median", "accent"], ["worst", "poor"]]);
 
 const counter = (name) => (node) => node.counters.find((it) => it.name === name)?.total ?? 0;
@@ -68,6 +68,6 @@ export function extendPlots(mesh, previous) {
   addLatency(trips[trips.length >> 1] ?? null, trips.at(-1) ?? null);
   if (previous) {
     addMessages(rate(mesh, previous, published, queued), rate(mesh, previous, read, consumed));
-    addTraffic(rate(mesh, previous, change(counter("bytes_sent"))));
+    addTraffic(rate(mesh, previous, change(counter("bytes_sent"))) / 1024);
   }
 }

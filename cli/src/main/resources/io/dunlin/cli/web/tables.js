@@ -50,10 +50,11 @@ export function fillTables(mesh) {
   );
   fill(
     "links", "This node has no neighbours.",
-    ["from", "to", "address", "#loss out", "#loss in", "#round trip", "state"],
+    ["from", "to", "address", "#loss out", "#loss in", "#round trip", "#sent", "#received", "state"],
     each("links").map((it) => [
       it.at, it.name, it.address, percent(it.outbound_loss), percent(it.inbound_loss),
-      millis(it.round_trip_micros / 1000), it.up ? "up" : "down",
+      millis(it.round_trip_micros / 1000), size(it.sent_bytes), size(it.received_bytes),
+      it.up ? "up" : it.one_way ? "one-way" : "down",
     ]),
   );
 }

@@ -34,6 +34,17 @@ public final class Diagnosis {
           findings.add(describe(node.name(), trouble));
         }
       }
+      for (LinkReport link : node.links()) {
+        if (link.up() && link.sizeBlackHole()) {
+          findings.add(
+              finding(
+                  Cause.SIZE_BLACK_HOLE,
+                  "the path from %s to %s drops long datagrams, so they are kept to %s bytes; set the MTU of its interfaces to what it carries",
+                  node.name(),
+                  link.name(),
+                  link.datagramBytes()));
+        }
+      }
       if (!names.add(node.name())) {
         findings.add(sharedName(node.name()));
       }

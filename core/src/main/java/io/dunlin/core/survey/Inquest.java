@@ -85,7 +85,7 @@ final class Inquest {
   private Optional<Finding> missingEnd() {
     return wrongKind()
         .or(this::wrongCase)
-        .or(() -> network(it -> it.cause() != Cause.SHARED_NAME))
+        .or(() -> network(it -> it.cause().compareTo(Cause.ONE_WAY_LINK) <= 0))
         .or(() -> noted(Kind.OUT_OF_REACH, Long.MAX_VALUE))
         .or(
             () ->

@@ -174,6 +174,17 @@ class WhyTest {
   }
 
   @Test
+  void aPathDropsLongDatagrams() {
+    stage(
+        it -> {
+          it.link.dropAbove(900);
+          it.load.subscribe(it.reader.node, "t");
+          it.load.publisher(it.writer.node, "t").size(5000).every(ms(100));
+          it.expect("t", Cause.SIZE_BLACK_HOLE, "from writer to reader");
+        });
+  }
+
+  @Test
   void aQuotaIsFull() {
     stage(
         it -> {
