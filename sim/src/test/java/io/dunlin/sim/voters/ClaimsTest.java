@@ -276,6 +276,29 @@ class ClaimsTest {
         });
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"TOKEN", "COORDINATOR"})
+  void thousandsOfClaimsOnOneNodeAreAllServedOrAllToldInTime(Protocol protocol) {
+    run(
+        f -> {
+          LockRequest request =
+              request(LockSpec.semaphore("bay", 50)).withProtocol(protocol).withPatient(false);
+          // Kept out of the history, whose checker is slow for so many at once.
+          LockWorkload crowd = new LockWorkload(f.sim);
+          for (int i = 0; i < 3000; i++) {
+            crowd.ask(f.x, request).holdFor(ms(1));
+          }
+          assertThat(crowd.runUntilIdle(seconds(10))).isTrue();
+          assertThat(crowd.history()).allMatch(Attempt::wasGranted);
+          f.split(f.x);
+          f.sim.runFor(LEASE);
+          for (int i = 0; i < 3000; i++) {
+            crowd.ask(f.x, request);
+          }
+          assertThat(crowd.runUntilIdle(seconds(11))).isTrue();
+        });
+  }
+
   @Test
   void theTokenRefusesWhatItCannotDo() {
     run(

@@ -216,6 +216,23 @@ class VotersTest {
   }
 
   @Test
+  void aNamesakeOfAVoterIsBarredAndTheVoterGoesOn() {
+    run(
+        f -> {
+          Disk blank =
+              new SimDisk(f.sim.loop(), f.sim.forkRandom())
+                  .mount("blank", () -> f.x.run(engine -> {}));
+          f.x.run(
+              engine -> engine.locks().vote("b", engine.openJournal(blank), null, f.x.nowNanos()));
+          f.sim.runFor(seconds(3));
+          assertThat(problems(f.x)).containsExactly(Kind.WIPED_VOTER);
+          f.a.crash();
+          f.hold(f.y, dock());
+          assertThat(problems(f.b)).isEmpty();
+        });
+  }
+
+  @Test
   void anOperatorSeatsAWipedVoterAgain() {
     run(
         f -> {

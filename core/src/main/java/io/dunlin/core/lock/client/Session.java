@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.client;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
@@ -51,6 +52,7 @@ final class Session {
   private long nextNumber = 1;
   private long stamp;
   private long group;
+  private long answeredAt = LONG_AGO;
 
   Session(LockEnvironment environment, Courier courier) {
     this.environment = environment;
@@ -113,7 +115,7 @@ final class Session {
 
   private void enqueue(Errand errand, long by) {
     inFlight.remove(errand);
-    errand.timer.cancel();
+    errand.timer.set(errand.toldOfSilence ? NEVER : silenceAt(errand));
     due.remove(errand);
     (errand.isUrgent() ? urgent : due).add(errand);
     sender.setBy(by);
@@ -124,11 +126,16 @@ final class Session {
       say(errand, 0, now);
       return;
     }
-    errand.repeats++;
-
+    if (inFlight.contains(errand)) {
+      errand.repeats++;
+    } else {
+      // It still waits for room to be sent, which is no outage while others are being answered.
+      errand.askingSince = Math.max(errand.askingSince, answeredAt);
+    }
+    boolean silent = !errand.toldOfSilence && now >= silenceAt(errand);
+    errand.toldOfSilence |= silent;
     enqueue(errand, now);
-    if (!errand.toldOfSilence && now >= silenceAt(errand)) {
-      errand.toldOfSilence = true;
+    if (silent) {
       errand.onSilence(finder.diagnose(errand.askingSince), now);
     }
   }
@@ -207,6 +214,7 @@ final class Session {
       return;
     }
     group = answer.group();
+    answeredAt = now;
     finder.onAnswer(from);
     Standing standing = answer.standing();
     Errand errand = numbered.get(standing.number());

@@ -44,6 +44,9 @@ final class Share implements LockListener {
   /** Tickets that the present turn has not been told of, in order. */
   private final Set<Ticket> unwished = new LinkedHashSet<>();
 
+  /** Tickets that would rather fail than wait. */
+  private final Set<Ticket> impatient = new LinkedHashSet<>();
+
   private final Map<Long, Ticket> wished = new LinkedHashMap<>();
   private final Timer timer;
   private @Nullable Ticket membership;
@@ -80,6 +83,9 @@ final class Share implements LockListener {
       ticket.fail(LockProblem.mismatchedPermits(spec, spec(other).permits()));
     } else {
       unwished.add(ticket);
+      if (ticket.request().onlyIfFree()) {
+        impatient.add(ticket);
+      }
       if (stall != null) {
         ticket.stall(stall);
       }
@@ -89,6 +95,7 @@ final class Share implements LockListener {
 
   void close(Ticket ticket, long now) {
     unwished.remove(ticket);
+    impatient.remove(ticket);
     wishesChanged |= wished.values().remove(ticket);
     idleSince = now;
     wake();
@@ -272,8 +279,8 @@ final class Share implements LockListener {
   }
 
   private void turnAway() {
-    for (Ticket ticket : unwished) {
-      if (ticket.request().onlyIfFree()) {
+    for (Ticket ticket : impatient) {
+      if (unwished.contains(ticket)) {
         ticket.fail(LockProblem.busy());
       }
     }
