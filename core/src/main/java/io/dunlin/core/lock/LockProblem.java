@@ -59,10 +59,10 @@ public record LockProblem(Kind kind, String message) {
   }
 
   public static LockProblem read(WireReader in) {
-    return new LockProblem(Kind.values()[in.varint(Kind.values().length - 1)], in.string());
+    return new LockProblem(Codes.read(in, Kind.values()), in.string());
   }
 
   public void write(WireWriter out) {
-    out.varint(kind.ordinal()).string(message);
+    out.varint(Codes.of(kind)).string(message);
   }
 }

@@ -167,7 +167,7 @@ class GroupExclusionTracesTest {
   /** Makes a node repeat what it says, since the answers are late. */
   private static void slowAnswersTo(Fleet f, SimNode node) {
     f.sim.allNodes().stream()
-        .filter(other -> !other.equals(node))
-        .forEach(other -> f.link(other, node).to(node).delay(ms(300)));
+        .filter(peer -> !peer.equals(node))
+        .forEach(peer -> f.link(peer, node).to(node).delay(ms(300)));
   }
 }

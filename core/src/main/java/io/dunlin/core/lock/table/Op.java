@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.table;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.lock.LockRequest;
 import io.dunlin.core.lock.LockSpec;
@@ -81,7 +82,7 @@ public sealed interface Op {
   record Release(long number, Parting parting) implements Op {
     @Override
     public void write(WireWriter out) {
-      out.u8(3).varint(number).varint(parting.ordinal());
+      out.u8(3).varint(number).varint(Codes.of(parting));
     }
   }
 
@@ -120,7 +121,7 @@ public sealed interface Op {
   record Lapse(long number, Forfeit forfeit) implements Op {
     @Override
     public void write(WireWriter out) {
-      out.u8(16).varint(number).varint(forfeit.ordinal());
+      out.u8(16).varint(number).varint(Codes.of(forfeit));
     }
   }
 
@@ -139,12 +140,12 @@ public sealed interface Op {
     return switch (code) {
       case 1 -> Take.read(number, in);
       case 2 -> new Renew(number, in.u8() != 0);
-      case 3 -> new Release(number, Parting.values()[in.varint(Parting.UNUSED.ordinal())]);
+      case 3 -> new Release(number, Codes.read(in, Parting.values()));
       case 4 -> new Away(number, in.varint(Integer.MAX_VALUE));
       case 5 -> new Inspect(number, readText(in));
       case 6 -> new Force(number, readText(in), readText(in), readText(in), readText(in));
       case 7 -> new Reseat(number, readText(in), in.u8() != 0);
-      case 16 -> new Lapse(number, Forfeit.values()[in.varint(Forfeit.TURN.ordinal())]);
+      case 16 -> new Lapse(number, Codes.read(in, Forfeit.values()));
       case 17 -> new Charter(number, in.i64(), Lists.readNames(in));
       default -> throw new MalformedException("unknown lock operation");
     };

@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.table;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.LockProblem;
 import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
@@ -44,14 +45,11 @@ public record Standing(long number, long stamp, Status status, WireReader detail
 
   public static Standing read(WireReader in) {
     return new Standing(
-        in.offset(),
-        in.offset(),
-        Status.values()[in.varint(Status.CALLED.ordinal())],
-        in.slice(in.count()));
+        in.offset(), in.offset(), Codes.read(in, Status.values()), in.slice(in.count()));
   }
 
   public void write(WireWriter out) {
-    out.varint(number).varint(stamp).varint(status.ordinal()).varint(detail.remaining());
+    out.varint(number).varint(stamp).varint(Codes.of(status)).varint(detail.remaining());
     out.raw(detail.array(), detail.position(), detail.remaining());
   }
 }

@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.table;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.WireReader;
@@ -34,13 +35,13 @@ public record Turn(long id, Notice notice, int joined, List<Member> members) {
   public static Turn read(long id, WireReader in) {
     return new Turn(
         id,
-        Notice.values()[in.varint(Notice.BROKEN.ordinal())],
+        Codes.read(in, Notice.values()),
         in.varint(Integer.MAX_VALUE),
         Lists.read(in, it -> new Member(it.varint(Integer.MAX_VALUE), NodeId.read(it))));
   }
 
   void write(WireWriter out) {
-    out.varint(notice.ordinal()).varint(joined);
+    out.varint(Codes.of(notice)).varint(joined);
     Lists.write(out, members, (member, to) -> to.varint(member.number()).i64(member.node().bits()));
   }
 }

@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.token;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.lock.table.Gate;
 import io.dunlin.core.lock.table.Permit;
@@ -36,12 +37,12 @@ final class Token {
           in.varint(Integer.MAX_VALUE),
           in.offset(),
           in.string(),
-          State.values()[in.varint(State.TURNED_AWAY.ordinal())],
+          Codes.read(in, State.values()),
           Permit.read(in));
     }
 
     void write(WireWriter out) {
-      permit.write(out.varint(member).varint(number).string(group).varint(state.ordinal()));
+      permit.write(out.varint(member).varint(number).string(group).varint(Codes.of(state)));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.voter;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.lock.raft.Seat;
 import io.dunlin.core.wire.WireReader;
@@ -53,7 +54,7 @@ record Greeting(
         in.u8() != 0 ? Seat.read(in) : null,
         in.i64(),
         Lists.readNames(in),
-        Verdict.values()[in.varint(Verdict.TWIN.ordinal())],
+        Codes.read(in, Verdict.values()),
         in.offset(),
         in.offset());
   }
@@ -65,6 +66,6 @@ record Greeting(
       seat.write(out);
     }
     Lists.writeNames(out.i64(group), founders);
-    return out.varint(verdict.ordinal()).varint(stamp).varint(echo);
+    return out.varint(Codes.of(verdict)).varint(stamp).varint(echo);
   }
 }

@@ -1,5 +1,6 @@
 package io.dunlin.core.lock.voter;
 
+import io.dunlin.core.lock.Codes;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.lock.raft.Seat;
 import io.dunlin.core.store.Journal;
@@ -68,7 +69,7 @@ final class Papers {
   }
 
   void save() {
-    WireWriter out = new WireWriter().i64(store).varint(start).varint(state.ordinal());
+    WireWriter out = new WireWriter().i64(store).varint(start).varint(Codes.of(state));
     Lists.writeNames(out.u8(founder ? 1 : 0).i64(group), founders);
     out.varint(known.size());
     known.forEach((name, it) -> out.string(name).i64(it.store()).u8(it.together() ? 1 : 0));
@@ -83,7 +84,7 @@ final class Papers {
     record = id;
     store = in.i64();
     start = in.varint();
-    state = State.values()[in.varint(State.BARRED.ordinal())];
+    state = Codes.read(in, State.values());
     founder = in.u8() != 0;
     group = in.i64();
     founders = Lists.readNames(in);

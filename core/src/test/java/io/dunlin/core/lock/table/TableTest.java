@@ -119,9 +119,9 @@ class TableTest {
     Op op =
         switch (random.nextInt(8)) {
           case 0, 1, 2 -> new Op.Renew(number, place.holds());
-          case 3, 4 -> new Op.Release(number, Op.Parting.values()[random.nextInt(3)]);
+          case 3, 4 -> new Op.Release(number, List.of(Op.Parting.values()).get(random.nextInt(3)));
           case 5 -> new Op.Away(number, 1000);
-          case 6 -> new Op.Lapse(number, Op.Forfeit.values()[random.nextInt(3)]);
+          case 6 -> new Op.Lapse(number, List.of(Op.Forfeit.values()).get(random.nextInt(3)));
           default -> new Op.Force(step, lock(random).name(), "", "operator", "stuck");
         };
     return new Command(place.id().node(), op instanceof Op.Lapse ? place.stamp() : step, op);
