@@ -52,8 +52,6 @@ final class Reception {
         note(Kind.OTHER_VERSION, from, "version " + SealHeader.versionOf(datagram[0]), now);
       } else if (dropped == Counter.DROP_FOREIGN_MESH) {
         note(Kind.OTHER_MESH, from, "", now);
-      } else if (dropped == Counter.DROP_FORGED) {
-        note(Kind.OTHER_KEY, from, "", now);
       }
     }
   }
@@ -91,6 +89,10 @@ final class Reception {
         session != null ? session.cipher() : new SessionCipher(keys, header.session());
     NodeId recipient = header.form() == Form.DIRECT ? self : null;
     if (!cipher.open(header.counter(), recipient, datagram, plaintext)) {
+      // A known session has this key, and may have sealed that for this node's last life.
+      if (session == null) {
+        note(Kind.OTHER_KEY, from, "", now);
+      }
       return Counter.DROP_FORGED;
     }
     if (session != null && !session.replays().isFresh(header.counter())) {

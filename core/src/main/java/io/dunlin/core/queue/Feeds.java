@@ -24,7 +24,6 @@ final class Feeds implements Party {
   /** A cut transfer loses at most this much. */
   private static final int PIECE_BYTES = 16 << 10;
 
-  private final Environment environment;
   private final Stock stock;
   private final Tracks tracks;
   private final Readers readers;
@@ -32,7 +31,6 @@ final class Feeds implements Party {
   private final Timer pumping;
 
   Feeds(Environment environment, Stock stock, Tracks tracks, Readers readers) {
-    this.environment = environment;
     this.stock = stock;
     this.tracks = tracks;
     this.readers = readers;

@@ -239,7 +239,11 @@ public final class QueueChecker {
   private boolean isOrdered(Handout handout) {
     Channel channel = handout.channel;
     Posting posting = handout.posting;
+    // A consumer whose disk failed comes back as a stranger, while its old self still has leases.
+    boolean leasedBefore =
+        handout.deliveryCount > 1 && posting.sentNanos() < handout.stint.openedNanos;
     if (posting.delayMillis() != 0
+        || leasedBefore
         || channel.kind() == Kind.DEAD_LETTERS
         || (channel.isSubscription() && !ledger.spans(channel, posting))
         || ledger.stintsOf(channel).stream()

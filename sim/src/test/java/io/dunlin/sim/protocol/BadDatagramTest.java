@@ -38,6 +38,30 @@ class BadDatagramTest {
   }
 
   @Test
+  void whatWasSealedForAnEarlierLifeIsNotTakenForAnotherKey() {
+    Seeded.run(
+        1,
+        (sim, load) -> {
+          SimNode sender = sim.node("sender");
+          SimNode restarted = sim.node("restarted");
+          sim.link(sender, restarted);
+          List<Datagram> late = new ArrayList<>();
+          sender.tapSent(late::add);
+          load.subscribe(restarted, "t");
+          load.publisher(sender, "t").count(20).flatOut();
+          sim.runFor(seconds(3));
+          List<Datagram> sealedEarlier = List.copyOf(late);
+          restarted.restart();
+          sim.runFor(seconds(3));
+          sealedEarlier.forEach(it -> restarted.inject(it.from(), it.bytes()));
+          sender.leave(); // A link that is up would clear its address of suspicion.
+          sim.runFor(seconds(3));
+          assertThat(restarted.count(Counter.DROP_FORGED)).isPositive();
+          assertThat(restarted.warnings()).isEmpty();
+        });
+  }
+
+  @Test
   void replaysFromAnyAddressAreDropped() {
     Seeded.run(
         3,

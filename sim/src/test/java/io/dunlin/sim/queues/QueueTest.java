@@ -187,9 +187,10 @@ class QueueTest {
           a.node.disk().capacity(12 << 20);
           String large = "x".repeat(50_000);
           int sent = 0;
-          Outcome outcome;
-          while ((outcome = a.commit(List.of(a.to("q", persistent(large))))).isDone()) {
+          Outcome outcome = a.commit(List.of(a.to("q", persistent(large))));
+          while (outcome.isDone()) {
             assertThat(++sent).isLessThan(300);
+            outcome = a.commit(List.of(a.to("q", persistent(large))));
           }
           assertThat(outcome.status()).isEqualTo(Status.FULL);
           assertThat(outcome.reason()).contains("disk");

@@ -15,6 +15,7 @@ import io.dunlin.sim.swarm.Reach.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * One run of queues and stored subscriptions: a storm of faults drawn from the seed, which must be
@@ -26,6 +27,8 @@ final class QueueSwarm {
 
   /** A storm this short, and finding routes after it, keep nobody away for the retention time. */
   private static final Duration SHORT_STORM = Duration.ofSeconds(40);
+
+  private static final Pattern FALSE_ALARM = Pattern.compile("a copy|damage|another key");
 
   private final Simulation sim;
   private final Dice dice;
@@ -80,7 +83,7 @@ final class QueueSwarm {
     }
     load.require(checks.completeness(membersKept));
     for (SimNode node : nodes) {
-      if (node.warnings().stream().anyMatch(it -> it.contains("copy") || it.contains("damage"))) {
+      if (node.warnings().stream().anyMatch(FALSE_ALARM.asPredicate())) {
         throw sim.failure(node + " raised a false alarm: " + node.warnings());
       }
     }
