@@ -13,7 +13,7 @@ public final class ExclusionComparison {
   private static final String HEAD = "%-8s %7s %-11s %8s %8s %8s %9s %7s %7s %7s%n";
   private static final String ROW = "%-8s %7.2f %-11s %8d %7.2f%% %7.2f%% %9.1f %7s %7.1f %7s%n";
 
-  private List<Long> seeds = List.of(1L, 2L, 3L, 4L, 5L);
+  private List<Long> seeds = List.of(1L, 2L, 3L);
   private List<Protocol> protocols = List.of(Protocol.WALK, Protocol.COORDINATOR, Protocol.TOKEN);
   private List<Motion> motions = List.of(Motion.values());
   private List<Double> crashRates = List.of(0.0, 0.05);
