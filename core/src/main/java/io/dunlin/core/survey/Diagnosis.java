@@ -171,6 +171,7 @@ public final class Diagnosis {
         || name.equals("DLQ." + destination);
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // The core does not depend on that annotation.
   static Finding finding(Cause cause, String format, Object... parts) {
     return new Finding(cause, format.formatted(parts));
   }
