@@ -1,8 +1,11 @@
 package io.dunlin.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.dunlin.core.lock.LockReport.Party;
 import io.dunlin.node.Draft;
+import io.dunlin.node.Lease;
 import io.dunlin.node.Node;
 import io.dunlin.node.Options;
 import io.dunlin.node.Publisher;
@@ -32,6 +35,15 @@ class OtherDoorsTest extends TwoNodes {
 
       enqueue("reply");
       assertThat(node.queues().receiver(name).receive().text()).isEqualTo("reply");
+    }
+  }
+
+  @Test
+  void aFactoryTakesLocksThroughItsOwnNode() throws Exception {
+    try (Lease lease = SENDERS.locks().mutex("dock").acquire()) {
+      assertThat(RECEIVERS.locks().inspect("dock").locks().get(0).holders())
+          .extracting(Party::node, Party::token)
+          .containsExactly(tuple("sender", lease.token()));
     }
   }
 

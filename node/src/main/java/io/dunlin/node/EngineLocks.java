@@ -38,6 +38,7 @@ final class EngineLocks implements Locks {
   private final Engine engine;
   private final Options options;
   private final LockUpkeep upkeep;
+  private final @Nullable FileDisk ownVotingDisk;
   private volatile boolean jvmExiting;
 
   // For the loop.
@@ -48,14 +49,20 @@ final class EngineLocks implements Locks {
   private boolean closing;
 
   EngineLocks(
-      EventLoop loop, Engine engine, Options options, String name, BooleanSupplier hasOtherVoters) {
+      EventLoop loop,
+      Engine engine,
+      FileDisk disk,
+      Options options,
+      String name,
+      BooleanSupplier hasOtherVoters) {
     this.loop = loop;
     this.engine = engine;
     this.options = options;
     upkeep =
         new LockUpkeep(
             loop, engine, options, hasOtherVoters, () -> !claims.isEmpty() || !questions.isEmpty());
-    if (options.locks().voters().contains(name)) {
+    ownVotingDisk = options.locks().voters().contains(name) ? disk : null;
+    if (ownVotingDisk != null) {
       upkeep.watchProblems();
     }
   }
@@ -166,6 +173,25 @@ final class EngineLocks implements Locks {
           claims.add(claim);
           return claim;
         });
+  }
+
+  /**
+   * For a thread that will wait however long it takes. If this node votes, the thread does the sync
+   * that its request needs: two hand-offs would cost more than a fast one.
+   */
+  LockClaim submitAndSync(LockRequest request, @Nullable Consumer<LockException> onStalled) {
+    FileDisk disk = ownVotingDisk != null ? ownVotingDisk : upkeep.localDisk();
+    if (disk == null || request.protocol() != Protocol.COORDINATOR) {
+      return submit(request, onStalled);
+    }
+    disk.volunteer();
+    try {
+      return submit(request, onStalled);
+    } finally {
+      if (disk.helpFlush()) {
+        loop.turnNow();
+      }
+    }
   }
 
   private <T> T ask(Question<T> question) throws InterruptedException {

@@ -9,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ final class LocalVoter implements Closeable {
   /** No node may have this name, or it would vote from its own store. */
   static final String NAME = "(local)";
 
+  /** Over the default lease, by whose end a watchdog has woken a voter that was stopped. */
+  static final Duration QUORUM_TIMEOUT = Duration.ofSeconds(20);
+
   private static final long NEIGHBOUR_CHECK_NANOS = 1_000_000_000;
 
   private final EventLoop loop;
@@ -32,6 +36,7 @@ final class LocalVoter implements Closeable {
   private final BooleanSupplier hasOtherVoters;
   private final Path folder;
   private final Resources resources = new Resources();
+  private volatile @Nullable FileDisk disk;
   private @Nullable LogJournal journal;
   private long nextNeighbourCheckNanos = Long.MIN_VALUE;
 
@@ -48,6 +53,11 @@ final class LocalVoter implements Closeable {
 
   boolean isSeated() {
     return journal != null;
+  }
+
+  /** For any thread. */
+  @Nullable FileDisk disk() {
+    return disk;
   }
 
   Path folder() {
@@ -81,7 +91,9 @@ final class LocalVoter implements Closeable {
         return;
       }
       resources.add(lock);
-      journal = engine.openJournal(resources.add(new FileDisk(folder, loop::turnNow)));
+      FileDisk opened = resources.add(new FileDisk(folder, loop::turnNow));
+      journal = engine.openJournal(opened);
+      disk = opened;
       engine.locks().vote(NAME, journal, boot, loop.nowNanos());
     } catch (IOException e) {
       throw new DunlinException(

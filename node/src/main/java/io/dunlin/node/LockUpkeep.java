@@ -28,7 +28,7 @@ final class LockUpkeep {
   private final BooleanSupplier isInUse;
   private final Log.Throttle warnings = new Log.Throttle();
   private @Nullable Suspends suspends;
-  private @Nullable LocalVoter voter;
+  private volatile @Nullable LocalVoter voter;
   private List<LockProblem> problems = List.of();
   private long releasingUntil;
   private boolean ticking;
@@ -87,6 +87,11 @@ final class LockUpkeep {
   /** Null unless this node has looked for a voter on this machine. */
   @Nullable Path localStore() {
     return voter == null ? null : voter.folder();
+  }
+
+  /** For any thread. Null unless this node is the machine's voter. */
+  @Nullable FileDisk localDisk() {
+    return voter == null ? null : voter.disk();
   }
 
   /** The voters hear of a release some time after the application has moved on. */

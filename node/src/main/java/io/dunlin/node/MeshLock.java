@@ -145,7 +145,10 @@ public final class MeshLock {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      LockClaim claim = locks.submit(asked, onStalled);
+      LockClaim claim =
+          leftNanos == Long.MAX_VALUE
+              ? locks.submitAndSync(asked, onStalled)
+              : locks.submit(asked, onStalled);
       long startNanos = System.nanoTime();
       if (!claim.awaitGrant(leftNanos) || claim.isValid()) {
         return claim;

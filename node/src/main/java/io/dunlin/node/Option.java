@@ -51,7 +51,11 @@ public enum Option {
       "Whether to deliver stored messages that have a time to live after a reboot."),
   VOTERS(Kind.NAME, true, null, "The 3 or 5 nodes that keep the locks. Needed on a network."),
   ROSTER(Kind.NAME, true, null, "Every node that takes locks by the walk protocol."),
-  QUORUM_TIMEOUT(Kind.DURATION, false, "10s", "How long the voters may take to answer."),
+  QUORUM_TIMEOUT(
+      Kind.DURATION,
+      false,
+      null,
+      "How long the voters may take to answer: 10s, or 20s with no voters."),
   LOCAL(
       Kind.BOOLEAN,
       false,

@@ -121,15 +121,15 @@ public final class Options {
   /** The options for locks. With no voters and no network, this machine finds its own voter. */
   public LockSettings locks() {
     List<String> voters = all(Option.VOTERS, String.class);
+    boolean sole = voters.isEmpty() && localOnly() && local();
     LockSettings settings =
         LockSettings.NONE
             .withRoster(all(Option.ROSTER, String.class))
             .withQuorumTimeout(
                 one(Option.QUORUM_TIMEOUT, Duration.class)
-                    .orElse(LockSettings.DEFAULT_QUORUM_TIMEOUT));
-    return voters.isEmpty() && localOnly() && local()
-        ? settings.withSoleVoter(LocalVoter.NAME)
-        : settings.withVoters(voters);
+                    .orElse(
+                        sole ? LocalVoter.QUORUM_TIMEOUT : LockSettings.DEFAULT_QUORUM_TIMEOUT));
+    return sole ? settings.withSoleVoter(LocalVoter.NAME) : settings.withVoters(voters);
   }
 
   /** Whether neighbours are found through this machine's own registry alone, with no network. */

@@ -137,7 +137,7 @@ final class RunningNode implements Node {
     queues = new EngineQueues(loop, engine, disk, outboxes);
     holds = new DiscoveryHolds(loop, engine);
     network = resources.add(new Network(loop, engine, holds, wires));
-    locks = new EngineLocks(loop, engine, options, store.name(), network::hasOtherVoters);
+    locks = new EngineLocks(loop, engine, disk, options, store.name(), network::hasOtherVoters);
   }
 
   private Engine newEngine(EngineConfig config, FileDisk disk, Wires wires) throws IOException {

@@ -10,9 +10,12 @@ import io.dunlin.core.lock.Fence;
 import io.dunlin.core.lock.LockProblem.Kind;
 import io.dunlin.core.lock.LockReport;
 import io.dunlin.core.lock.Protocol;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -147,7 +150,7 @@ class LocksTest extends TestMesh {
   }
 
   @Test
-  void aForcedHolderIsTold() throws Exception {
+  void aForcedHolderIsToldAndOthersWaitUntilItLetsGo() throws Exception {
     Locks locks = start().locks();
     LeaseLock dock = locks.mutex("dock").withLease(Duration.ofMinutes(1)).asLock();
     dock.lock();
@@ -158,6 +161,8 @@ class LocksTest extends TestMesh {
 
     assertThat(locks.forceRelease("dock", "stuck")).hasSize(1);
     assertThat(seen.get(30, SECONDS).releases().get(0).reason()).isEqualTo("stuck");
+    assertThat(locks.inspect("dock").locks().get(0).waiters()).hasSize(1);
+    assertThat(next).isNotDone();
     assertRefused(Kind.FORCED, "operator", dock::unlock);
     assertThat(next.get(30, SECONDS).isValid()).isTrue();
   }
@@ -200,6 +205,26 @@ class LocksTest extends TestMesh {
     assertThat(operator.mutex("dock").tryAcquire(Duration.ZERO)).isNull();
     assertThat(operator.forceRelease("dock", "robot", "towed away")).hasSize(1);
     assertThat(operator.mutex("dock").tryAcquire(Duration.ZERO)).isNotNull();
+  }
+
+  @Test
+  void anExitingJvmDoesNotReleaseWhatItsThreadsMayStillUse() throws Exception {
+    assertThat(spawn("lock", "dock").waitFor()).isZero();
+    assertThat(start().locks().mutex("dock").tryAcquire(Duration.ZERO)).isNull();
+  }
+
+  @Test
+  void votersReadTheSameFromEverySource() throws Exception {
+    Path toml = Files.writeString(home.resolve("c.toml"), "voters = [\"c\", \"a\", \"b\"]\r\n");
+    for (Options.Builder source :
+        List.of(
+            options().config(toml),
+            options().url("dunlin://?voters=b,%20c,a"),
+            options().environment(Map.of("DUNLIN_VOTERS", " a, b ,c")))) {
+      assertThat(source.build().locks())
+          .isEqualTo(options().voters("a", "b", "c").build().locks())
+          .isNotEqualTo(options().build().locks());
+    }
   }
 
   @Test
