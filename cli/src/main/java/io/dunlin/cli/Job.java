@@ -2,6 +2,7 @@ package io.dunlin.cli;
 
 import io.dunlin.node.DunlinException;
 import io.dunlin.node.Lease;
+import io.dunlin.node.Publisher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,11 +49,18 @@ final class Job implements AutoCloseable {
     }
     ProcessGroup group = new ProcessGroup(watchdog.gated(command), variables);
     running = group;
-    String trouble = guard(group, lease);
+    String trouble = "a fault";
+    try {
+      trouble = guard(group, lease);
+    } finally {
+      // However this ends, the caller releases the lock next.
+      if (trouble != null) {
+        end(group);
+      }
+    }
     if (trouble == null) {
       return group.status();
     }
-    end(group);
     throw new DunlinException("stopped the command: " + trouble);
   }
 
@@ -70,10 +78,12 @@ final class Job implements AutoCloseable {
       if (ended) {
         return null;
       }
+      // A hold with no lease gets one deadline, which then never moves.
+      long byMillis = Math.min(nowMillis + leftMillis - marginMillis, Publisher.FOREVER.toMillis());
       if (round == 0) {
-        watchdog.admit(group.id(), nowMillis + leftMillis - marginMillis);
+        watchdog.admit(group.id(), byMillis);
       } else {
-        watchdog.extend(nowMillis + leftMillis - marginMillis);
+        watchdog.extend(byMillis);
       }
       boolean wasLeaderless = group.hasLeaderEnded();
       ended = await(group);

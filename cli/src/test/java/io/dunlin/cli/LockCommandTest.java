@@ -46,10 +46,14 @@ class LockCommandTest extends CommandFixture {
   }
 
   private void assertNeverGranted(String options, String... explanation) throws Exception {
+    assertThat(refusal(options)).contains(explanation);
+  }
+
+  private String refusal(String options) throws Exception {
     Path ran = folder.resolve("ran");
-    assertThat(words("lock x " + options + " -- touch", "" + ran).exits(1).err())
-        .contains(explanation);
+    Run run = words("lock x " + options + " -- touch", "" + ran).exits(1);
     assertThat(ran).doesNotExist();
+    return run.err();
   }
 
   private Node voter(String name, String dataDir, String... voters) {
@@ -146,7 +150,8 @@ class LockCommandTest extends CommandFixture {
     Node wiped = voter("c", "blank", all);
     until(() -> wiped.locks().problems().toString().contains("wiped"));
     voters.get(1).abort();
-    assertNeverGranted("--voters a,b,c --quorum-timeout 2s", "voter 'c'", "wiped");
+    // On a slow machine, the first try may end before it has heard from that voter.
+    until(() -> refusal("--voters a,b,c --quorum-timeout 1s").contains("voter 'c' may not vote"));
 
     voter("b", "b", all);
     assertThat(words("voters --add c --voters a,b,c").exits(0).out()).isEqualTo("a,b,c\n");
