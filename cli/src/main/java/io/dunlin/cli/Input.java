@@ -2,6 +2,14 @@ package io.dunlin.cli;
 
 import static io.dunlin.node.Publisher.MAX_BODY_BYTES;
 
+import io.dunlin.core.wire.WireWriter;
+import io.dunlin.core.message.Header;
+import io.dunlin.core.message.EnvelopeWriter;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import io.dunlin.node.Publisher;
+import io.dunlin.node.FileProgress;
+import io.dunlin.node.FileResult;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.node.Draft;
 import io.dunlin.node.DunlinException;
@@ -21,18 +29,26 @@ final class Input {
     void accept(byte[] envelope) throws InterruptedException;
   }
 
+  private static final int HEAD_BYTES = 1024;
+
   private final InputStream in;
+  private final @Nullable String fileName;
   private final long ttlMillis;
   private final int priority;
   private final byte @Nullable [] file;
   private volatile @Nullable String fault;
 
-  Input(Arguments arguments, Streams streams) {
+  /** A file that is to be stored is one message, so it is read at once. */
+  Input(Arguments arguments, Streams streams, boolean stored) {
     in = streams.in();
     // Rounded up, since zero means no limit.
     ttlMillis = arguments.duration("--ttl").orElse(Duration.ZERO).plusNanos(999_999).toMillis();
     priority = (int) arguments.number("--priority", 0, 9).orElse(Node.DEFAULT_PRIORITY);
-    file = arguments.text("--file").map(name -> read(name, streams)).orElse(null);
+    fileName = arguments.text("--file").orElse(null);
+    if (fileName != null) {
+      checkReadable(fileName);
+    }
+    file = stored && fileName != null ? read(fileName, streams) : null;
   }
 
   static void describe(CommandSpec spec) {
@@ -86,20 +102,50 @@ final class Input {
     return false;
   }
 
+  /** Publishes the file, of any size; null if the input is lines. */
+  @Nullable FileResult publishFile(Publisher publisher, Consumer<FileProgress> progress)
+      throws InterruptedException {
+    if (fileName == null) {
+      return null;
+    }
+    Duration ttl = Duration.ofMillis(ttlMillis);
+    return fileName.equals("-")
+        ? publisher.publishFile(in, "stdin", ttl, progress)
+        : publisher.publishFile(Path.of(fileName), ttl, progress);
+  }
+
+  /** Without opening it, which would end a named pipe. */
+  private static void checkReadable(String name) {
+    File file = new File(name);
+    if (!name.equals("-") && (file.isDirectory() || !file.canRead())) {
+      String why =
+          file.isDirectory() ? "it is a folder" : file.exists() ? "permission denied" : "no such file";
+      throw new UsageException("cannot read " + name + " (" + why + "); check --file");
+    }
+  }
+
   private static byte[] read(String name, Streams streams) {
     boolean standardInput = name.equals("-");
-    if (standardInput || new File(name).length() <= MAX_BODY_BYTES) {
+    int limit = (int) Publisher.largestWholeFileBytes();
+    if (standardInput || new File(name).length() <= limit) {
       // A pipe or a device has no length, so the read is bounded too.
       try (InputStream in = standardInput ? streams.in() : new FileInputStream(name)) {
-        byte[] body = in.readNBytes(MAX_BODY_BYTES + 1);
-        if (body.length <= MAX_BODY_BYTES) {
-          return Envelope.encodeBytes(body);
+        byte[] body = in.readNBytes(limit + 1);
+        if (body.length <= limit) {
+          return new EnvelopeWriter()
+              .begin(Envelope.Kind.BYTES)
+              .header(Header.FILE_NAME, standardInput ? "stdin" : new File(name).getName())
+              .writeTo(new WireWriter(body.length + HEAD_BYTES))
+              .raw(body)
+              .toByteArray();
         }
       } catch (IOException e) {
         throw new UsageException("cannot read " + e.getMessage() + "; check --file", e);
       }
     }
     throw new UsageException(
-        "'" + name + "' is over a message's limit of " + (MAX_BODY_BYTES >> 20) + " MiB; split it");
+        ("'" + name + "' is over the " + (limit >> 20) + " MiB that a stored message can have")
+            + (limit < MAX_BODY_BYTES ? " in this heap; raise -Xmx, or" : ";")
+            + " stream it with pub --file, without --persistent");
   }
 }

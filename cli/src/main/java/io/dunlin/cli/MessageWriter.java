@@ -35,11 +35,16 @@ final class MessageWriter {
     }
   }
 
+  /** For bytes that take their place among the messages. */
+  OutputStream stream() {
+    return out;
+  }
+
   void flush() throws IOException {
     out.flush();
   }
 
-  private void line(String text) throws IOException {
+  void line(String text) throws IOException {
     byte[] utf8 = text.getBytes(UTF_8);
     line(utf8, 0, utf8.length);
   }

@@ -34,7 +34,7 @@ final class PubCommand implements Command {
   public int run(Arguments arguments, Streams streams) {
     Duration timeout = arguments.duration("--timeout").orElse(FOREVER);
     OptionalLong waitFor = arguments.number("--wait-for", 0, Integer.MAX_VALUE);
-    Input input = new Input(arguments, streams);
+    Input input = new Input(arguments, streams, arguments.has("--persistent"));
 
     try (Membership membership = Membership.brief(arguments, streams)) {
       Node node = membership.node();

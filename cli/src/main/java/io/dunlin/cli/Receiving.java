@@ -1,5 +1,10 @@
 package io.dunlin.cli;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.Map;
+import io.dunlin.node.FileProgress;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.message.Header;
 import io.dunlin.core.message.Selector;
@@ -31,6 +36,7 @@ final class Receiving {
   private final MessageWriter writer;
   private final AtomicLong flushed = new AtomicLong();
   private final AtomicLong missed = new AtomicLong();
+  private final Map<String, FileProgress> unfinished = new ConcurrentHashMap<>();
 
   /**
    * Messages with a JMS delivery delay, in order. Nothing is acknowledged meanwhile, which bounds
@@ -43,12 +49,23 @@ final class Receiving {
   private int batchMessages;
   private long batchBytes;
 
-  Receiving(Subscriber subscriber, Selector selector, Streams streams) {
+  Receiving(Subscriber subscriber, Selector selector, Streams streams, ProgressDisplay display) {
     this.subscriber = subscriber;
     this.selector = selector;
     this.streams = streams;
     writer = new MessageWriter(streams.out());
     subscriber.onGap(gap -> missed.addAndGet(gap.count()));
+    subscriber.onFileProgress(display.andThen(news -> unfinished.put(news.name(), news)));
+    subscriber.streamFiles(
+        file ->
+            selector.matches(file.envelope(), file.priority())
+                ? writer.stream()
+                : OutputStream.nullOutputStream());
+  }
+
+  /** The streamed files that were begun, and have not been written whole. */
+  Collection<FileProgress> unfinished() {
+    return unfinished.values();
   }
 
   long written() {
@@ -101,6 +118,9 @@ final class Receiving {
     try {
       Envelope envelope =
           Envelope.decode(message.encodedArray(), message.encodedOffset(), message.encodedLength());
+      if (envelope.header(Header.FILE_NAME) instanceof String name) {
+        unfinished.remove(name);
+      }
       boolean selected = selector.matches(envelope, message.priority());
       subscriber.noteSelection(selector, selected);
       if (!selected) {
@@ -110,6 +130,9 @@ final class Receiving {
       if (delayMillis > 0 && !due) {
         long dueMillis = nowMillis() + delayMillis - message.age().toMillis();
         delayed.add(new Delayed(dueMillis, message));
+      } else if (message.savedFile() != null) {
+        writer.line(message.savedFile().toString());
+        written++;
       } else {
         writer.write(envelope);
         written++;

@@ -34,7 +34,7 @@ final class SendCommand implements Command {
     String queue = arguments.parameter();
     long waitFor = arguments.number("--wait-for", 0, Integer.MAX_VALUE).orElse(0);
     Queues.checkName(queue);
-    Input input = new Input(arguments, streams);
+    Input input = new Input(arguments, streams, true);
 
     try (Membership membership = Membership.brief(arguments, streams)) {
       Node node = membership.node();

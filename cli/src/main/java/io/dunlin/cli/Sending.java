@@ -3,6 +3,9 @@ package io.dunlin.cli;
 import static io.dunlin.cli.Streams.count;
 import static io.dunlin.node.Publisher.FOREVER;
 
+import java.util.List;
+import io.dunlin.node.FileProgress;
+import io.dunlin.node.FileResult;
 import io.dunlin.node.FlushResult;
 import io.dunlin.node.Publisher;
 import java.time.Duration;
@@ -23,6 +26,8 @@ final class Sending {
   private volatile int foundLater;
   private volatile int abandoned;
   private volatile int leftEarly;
+  private volatile List<String> fileFailures = List.of();
+  private volatile @Nullable FileProgress fileProgress;
 
   /** Messages are persistent if there is a {@code storing}. */
   Sending(Publisher publisher, Input input, @Nullable Storing storing, Streams streams) {
@@ -48,10 +53,18 @@ final class Sending {
   }
 
   void send() throws InterruptedException {
-    if (storing == null) {
+    FileResult file = storing == null ? publishFile() : null;
+    if (storing != null) {
+      storing.run();
+    } else if (file == null) {
       input.copyTo(this::publish);
     } else {
-      storing.run();
+      sent.set(1);
+      if (file.streamed()) {
+        // Its receivers have answered for themselves, whatever gaps they mended on the way.
+        fileFailures = file.failures();
+        return;
+      }
     }
     inputEnded = true;
     requireRunning(publisher.awaitDiscovery(FOREVER));
@@ -60,6 +73,12 @@ final class Sending {
     foundLater = result.subscribers() - found;
     abandoned = result.abandoned();
     leftEarly = result.leftEarly();
+  }
+
+  private @Nullable FileResult publishFile() throws InterruptedException {
+    try (ProgressDisplay display = new ProgressDisplay(streams)) {
+      return input.publishFile(publisher, display.andThen(news -> fileProgress = news));
+    }
   }
 
   private void publish(byte[] envelope) throws InterruptedException {
@@ -94,7 +113,8 @@ final class Sending {
     if (fault != null) {
       streams.note(fault);
     }
-    return abandoned == 0 && fault == null ? Command.DONE : Command.FAILED;
+    fileFailures.forEach(streams::note);
+    return abandoned == 0 && fault == null && fileFailures.isEmpty() ? Command.DONE : Command.FAILED;
   }
 
   private long sent() {
@@ -108,6 +128,10 @@ final class Sending {
   String progress() {
     if (searching) {
       return "while looking for subscribers; nothing was sent";
+    }
+    FileProgress file = fileProgress;
+    if (file != null) {
+      return "at byte " + file.bytes() + " of " + file.sizeBytes() + "; run it again to resume";
     }
     return "after sending "
         + count(sent(), "message")

@@ -91,13 +91,13 @@ class UsageTest extends CommandFixture {
   }
 
   @Test
-  void anOversizedFileIsRefusedBeforeJoining() throws Exception {
+  void aFileTooLargeToStoreIsRefusedBeforeJoining() throws Exception {
     File file = folder.resolve("huge").toFile();
     try (RandomAccessFile sparse = new RandomAccessFile(file, "rw")) {
       sparse.setLength(Publisher.MAX_BODY_BYTES + 1L);
     }
-    assertThat(dunlin("pub", "t", "--file", file.toString()).exits(2).err())
-        .contains("128 MiB")
+    assertThat(dunlin("send", "q", "--file", file.toString()).exits(2).err())
+        .contains("MiB that a stored message can have", "pub --file")
         .hasLineCount(1);
   }
 

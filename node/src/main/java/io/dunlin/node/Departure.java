@@ -13,7 +13,8 @@ final class Departure {
 
   /** Asks subscribers to confirm all that these outboxes have accepted. */
   Departure(EventLoop loop, List<Outbox> outboxes) {
-    this.outboxes = outboxes;
+    // A file's sender has already waited for those who want its pieces.
+    this.outboxes = outboxes.stream().filter(it -> !FileFormat.isPiecesTopic(it.topic())).toList();
     for (Outbox outbox : outboxes) {
       outbox.drain();
       outbox.publication().requestConfirmation(loop.nowNanos());

@@ -2,6 +2,9 @@ package io.dunlin.node;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.util.function.Function;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.message.Selector;
@@ -41,6 +44,7 @@ final class InboxSubscriber implements Subscriber {
   private final boolean automatic;
   private final Set<InboxSubscriber> open;
   private final Subscription subscription;
+  private final IncomingFiles files;
   private final Runnable collect = this::collect;
   private volatile @Nullable Runnable wake;
   private volatile @Nullable Consumer<Gap> gapListener;
@@ -48,7 +52,7 @@ final class InboxSubscriber implements Subscriber {
   private volatile @Nullable Selector selector;
   private final AtomicLong excluded = new AtomicLong();
 
-  // The lock guards every field that follows it. A batch holds deliveries and gaps.
+  // The lock guards every field that follows it. A batch holds deliveries, gaps and downloads.
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition arrived = lock.newCondition();
   private final Queue<Object[]> batches = new ArrayDeque<>();
@@ -71,11 +75,13 @@ final class InboxSubscriber implements Subscriber {
       Engine engine,
       String pattern,
       Acknowledgement acknowledgement,
-      Set<InboxSubscriber> open) {
+      Set<InboxSubscriber> open,
+ FileTransfers transfers) {
     this.loop = loop;
     this.engine = engine;
     this.pattern = pattern;
     this.open = open;
+    files = new IncomingFiles(transfers, loop.originNanos(), this::addFetched, this::countMissedFile);
     automatic = acknowledgement == Acknowledgement.AUTOMATIC;
     subscription =
         Refusals.translate(() -> engine.subscribe(pattern, new Arrivals(), loop.nowNanos()));
@@ -117,15 +123,34 @@ final class InboxSubscriber implements Subscriber {
 
   @Override
   public @Nullable Message poll() {
-    Object item = take();
-    while (item instanceof Gap gap) {
-      report(gap);
-      item = take();
+    for (Object item = take(); item != null; item = take()) {
+      Message message = null;
+      if (item instanceof Delivery delivery) {
+        message = admit(delivery);
+      } else if (item instanceof Download download) {
+        message = files.finish(download);
+      } else {
+        report((Gap) item);
+      }
+      if (message != null) {
+        return message;
+      }
     }
-    if (item == null && loop.fault() != null) {
+    if (loop.fault() != null) {
       throw loop.stoppedError();
     }
-    return item == null ? null : new Message((Delivery) item, loop.originNanos());
+    return null;
+  }
+
+  private @Nullable Message admit(Delivery delivery) {
+    try {
+      return files.admit(delivery);
+    } catch (DunlinException e) {
+      if (closed) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private @Nullable Object take() {
@@ -158,7 +183,7 @@ final class InboxSubscriber implements Subscriber {
         next = 0;
       }
       if (!(item instanceof Delivery delivery)) {
-        missed += ((Gap) item).count();
+        missed += item instanceof Gap gap ? gap.count() : 0;
         return item;
       }
       boolean stale = delivery.superseded();
@@ -166,7 +191,7 @@ final class InboxSubscriber implements Subscriber {
       taken++;
       takenBytes += delivery.length() + (long) Subscription.MESSAGE_OVERHEAD_BYTES;
       // Acknowledgement is cumulative, so a skipped message waits for those before it.
-      if (automatic || (skip && taken == 1)) {
+      if (automatic || ((skip || FileFormat.Offer.isIn(delivery)) && taken == 1)) {
         acknowledgeTaken();
       }
       if (!skip) {
@@ -183,6 +208,9 @@ final class InboxSubscriber implements Subscriber {
   }
 
   private void report(Gap gap) {
+    if (FileFormat.isTransferTopic(pattern)) {
+      return;
+    }
     Log.LOG.warn(
         "missed {} messages, {} to {}, on '{}' from {}, which no longer holds them;"
             + " raise its retention or retention-size",
@@ -191,6 +219,20 @@ final class InboxSubscriber implements Subscriber {
         gap.last(),
         gap.stream().topic(),
         gap.stream().originName());
+    tell(gap);
+  }
+
+  private void countMissedFile(Gap gap) {
+    lock.lock();
+    try {
+      missed++;
+    } finally {
+      lock.unlock();
+    }
+    tell(gap);
+  }
+
+  private void tell(Gap gap) {
     Consumer<Gap> listener = gapListener;
     if (listener != null) {
       listener.accept(gap);
@@ -285,6 +327,21 @@ final class InboxSubscriber implements Subscriber {
   }
 
   @Override
+  public void saveFiles(Path folder) {
+    files.saveIn(folder);
+  }
+
+  @Override
+  public void streamFiles(Function<Message, OutputStream> target) {
+    files.streamTo(target);
+  }
+
+  @Override
+  public void onFileProgress(@Nullable Consumer<FileProgress> listener) {
+    files.showProgressTo(listener);
+  }
+
+  @Override
   public void noteSelection(Selector used, boolean selected) {
     if (selector == null) {
       selector = used;
@@ -315,6 +372,7 @@ final class InboxSubscriber implements Subscriber {
 
   /** Ends delivery to the application, and wakes whoever waits for it. */
   void shut() {
+    files.shut();
     lock.lock();
     try {
       closed = true;
@@ -333,6 +391,29 @@ final class InboxSubscriber implements Subscriber {
     collect();
     if (open.remove(this)) {
       subscription.close(loop.nowNanos());
+    }
+  }
+
+  private void addFetched(Download download) {
+    loop.execute(() -> addBatch(new Object[] {download}));
+  }
+
+  private void addBatch(Object[] items) {
+    boolean awaited;
+    lock.lock();
+    try {
+      if (closed) {
+        return;
+      }
+      batches.add(items);
+      awaited = foundEmpty;
+      foundEmpty = false;
+      arrived.signalAll();
+    } finally {
+      lock.unlock();
+    }
+    if (awaited) {
+      runWake();
     }
   }
 
@@ -372,22 +453,7 @@ final class InboxSubscriber implements Subscriber {
       Object[] arrivals = items.toArray();
       items.clear();
       loop.coalescer().onDelivered();
-      boolean awaited;
-      lock.lock();
-      try {
-        if (closed) {
-          return;
-        }
-        batches.add(arrivals);
-        awaited = foundEmpty;
-        foundEmpty = false;
-        arrived.signalAll();
-      } finally {
-        lock.unlock();
-      }
-      if (awaited) {
-        runWake();
-      }
+      addBatch(arrivals);
     }
   }
 }

@@ -1,5 +1,8 @@
 package io.dunlin.node;
 
+import io.dunlin.core.message.Header;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.stream.Delivery;
 import io.dunlin.core.wire.NodeId;
@@ -9,8 +12,14 @@ import java.time.Duration;
 public final class Message {
   private final Delivery delivery;
   private final long clockOriginNanos;
+  private final @Nullable Path savedFile;
 
   Message(Delivery delivery, long clockOriginNanos) {
+    this(delivery, clockOriginNanos, null);
+  }
+
+  Message(Delivery delivery, long clockOriginNanos, @Nullable Path savedFile) {
+    this.savedFile = savedFile;
     this.delivery = delivery;
     this.clockOriginNanos = clockOriginNanos;
   }
@@ -63,6 +72,16 @@ public final class Message {
   /** Whether its topic is latest-only, and a newer message from the same publisher has arrived. */
   public boolean superseded() {
     return delivery.superseded();
+  }
+
+  /** The name that its sender gave, if it is a file. It is unchecked: never use it as a path. */
+  public @Nullable String fileName() {
+    return envelope().header(Header.FILE_NAME) instanceof String name ? name : null;
+  }
+
+  /** Where {@link Subscriber#saveFiles} put it, if it did. The body is then empty. */
+  public @Nullable Path savedFile() {
+    return savedFile;
   }
 
   /** The body as UTF-8 text. */

@@ -1,5 +1,8 @@
 package io.dunlin.node;
 
+import java.util.function.Consumer;
+import java.io.InputStream;
+import java.nio.file.Path;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.queue.Outcome;
 import io.dunlin.core.stream.Publication;
@@ -14,9 +17,11 @@ final class OutboxPublisher implements Publisher {
   private final Publication publication;
   private final Commits commits;
   private final Outboxes outboxes;
+  private final FileTransfers files;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, Outboxes outboxes) {
+  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, Outboxes outboxes, FileTransfers files) {
+    this.files = files;
     this.commits = commits;
     this.loop = loop;
     this.outboxes = outboxes;
@@ -83,6 +88,21 @@ final class OutboxPublisher implements Publisher {
       outboxes.deliverIfNothingElseWill();
     }
     return accepted;
+  }
+
+  @Override
+  public FileResult publishFile(Path file, Duration ttl, Consumer<FileProgress> progress)
+      throws InterruptedException {
+    requireOpen();
+    return files.publish(this, file, ttl, progress);
+  }
+
+  @Override
+  public FileResult publishFile(
+      InputStream in, String name, Duration ttl, Consumer<FileProgress> progress)
+      throws InterruptedException {
+    requireOpen();
+    return files.publish(this, in, name, ttl, progress);
   }
 
   private boolean store(Draft draft, long ttlMillis, Duration timeout) throws InterruptedException {

@@ -30,13 +30,13 @@ final class Outboxes {
     batchBytes = Math.min(MAX_BATCH_BYTES, retentionBytes / 16);
   }
 
-  Publisher open(String topic, int priority, Commits commits) {
+  Publisher open(String topic, int priority, Commits commits, FileTransfers files) {
     Envelopes.checkPriority(priority);
     Outbox outbox = byKey.get(key(topic, priority));
     if (outbox == null || !outbox.retain()) {
       outbox = loop.call(() -> retain(topic, priority));
     }
-    return new OutboxPublisher(loop, outbox, commits, this);
+    return new OutboxPublisher(loop, outbox, commits, this, files);
   }
 
   /** Makes later publishers wait for each message to arrive, since nothing will flush them. */

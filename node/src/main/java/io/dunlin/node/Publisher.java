@@ -1,5 +1,8 @@
 package io.dunlin.node;
 
+import java.util.function.Consumer;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 
 /**
@@ -14,6 +17,11 @@ public interface Publisher extends AutoCloseable {
 
   /** A timeout that never ends. */
   Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+  /** The largest file that this process sends as one message: sending needs room for copies. */
+  static long largestWholeFileBytes() {
+    return Math.min(MAX_BODY_BYTES, Runtime.getRuntime().maxMemory() / 4);
+  }
 
   String topic();
 
@@ -50,6 +58,26 @@ public interface Publisher extends AutoCloseable {
    * @return false if the time ran out, and nothing was sent
    */
   boolean publishEncoded(byte[] envelope, int offset, int length, long ttlMillis, Duration timeout)
+      throws InterruptedException;
+
+  default FileResult publishFile(Path file) throws InterruptedException {
+    return publishFile(file, Duration.ZERO, progress -> {});
+  }
+
+  /**
+   * Publishes a file of any size, in bounded memory. Up to 4 MiB, it is queued as an ordinary
+   * message. A larger one is streamed: this returns once each subscriber has it, has refused it or
+   * has been given up, so subscribers must be read by other threads. Whoever holds part of the same
+   * content from an earlier try is sent only the rest.
+   *
+   * @param progress called on this thread, for a streamed file
+   * @throws DunlinException if the file cannot be read
+   */
+  FileResult publishFile(Path file, Duration ttl, Consumer<FileProgress> progress)
+      throws InterruptedException;
+
+  /** Likewise for all of a stream, which is copied to the node's store first if it is large. */
+  FileResult publishFile(InputStream in, String name, Duration ttl, Consumer<FileProgress> progress)
       throws InterruptedException;
 
   /** How many subscribers are known, on this node and others. */

@@ -43,6 +43,7 @@ final class RunningNode implements Node {
   private final Network network;
   private final Outboxes outboxes;
   private final EngineQueues queues;
+  private final FileTransfers files;
   private final EngineLocks locks;
   private final Thread exitHook = new Thread(this::closeAtExit, "dunlin-exit");
 
@@ -135,6 +136,7 @@ final class RunningNode implements Node {
     options.keyFile().ifPresent(file -> KeyWatch.start(loop, engine, file));
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
     queues = new EngineQueues(loop, engine, disk, outboxes);
+    files = new FileTransfers(this, loop, outboxes, event -> engine.counters().add(event, 1), store.folder().resolve("files"), options.retention());
     holds = new DiscoveryHolds(loop, engine);
     network = resources.add(new Network(loop, engine, holds, wires));
     locks = new EngineLocks(loop, engine, disk, options, store.name(), network::hasOtherVoters);
@@ -181,7 +183,7 @@ final class RunningNode implements Node {
 
   @Override
   public Publisher publisher(String topic, int priority) {
-    return outboxes.open(topic, priority, queues.commits());
+    return outboxes.open(topic, priority, queues.commits(), files);
   }
 
   @Override
@@ -194,7 +196,7 @@ final class RunningNode implements Node {
           }
           // What was published before this call must not reach the new subscriber.
           outboxes.drain();
-          return new InboxSubscriber(loop, engine, pattern, acknowledgement, subscribers);
+          return new InboxSubscriber(loop, engine, pattern, acknowledgement, subscribers, files);
         });
   }
 

@@ -1,5 +1,8 @@
 package io.dunlin.node;
 
+import java.util.function.Function;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import io.dunlin.core.message.Selector;
 import io.dunlin.core.stream.Gap;
 import java.time.Duration;
@@ -44,6 +47,24 @@ public interface Subscriber extends AutoCloseable {
    * poll} or {@code receive}, at the gap's place among the messages.
    */
   void onGap(@Nullable Consumer<Gap> listener);
+
+  /**
+   * Has files of any size saved in a folder. Each appears there when it is whole, and is then
+   * received as a message that has a {@link Message#savedFile}. Call it before the first receive.
+   *
+   * @throws UsageException if the folder cannot be made or written
+   */
+  void saveFiles(Path folder);
+
+  /**
+   * Has each streamed file written to the stream that {@code target} gives for it, once it is whole
+   * and verified, and then received as a message with no body. The stream is flushed and left open.
+   * A small file still has its body. Call it before the first receive.
+   */
+  void streamFiles(Function<Message, OutputStream> target);
+
+  /** Sets who hears how streamed files advance. It is called on a thread of each transfer. */
+  void onFileProgress(@Nullable Consumer<FileProgress> listener);
 
   /** Says what the application's selector made of a message, so that {@code why} can name it. */
   void noteSelection(Selector selector, boolean selected);

@@ -36,6 +36,9 @@ public final class Envelope {
 
   public static final byte PLAIN_BYTES = 2;
 
+  /** What the offer of a streamed file starts with. It is no envelope, and is not decoded here. */
+  public static final byte FILE_OFFER = 6;
+
   static final int KIND_MASK = 0x07;
   static final int PERSISTENT = 0x08;
   static final int HAS_ID = 0x10;
@@ -60,6 +63,9 @@ public final class Envelope {
     WireReader in = new WireReader(bytes, offset, length);
     this.bytes = bytes;
     flags = in.u8();
+    if (flags == FILE_OFFER) {
+      throw new MalformedException("it offers a streamed file, which only live subscribers get");
+    }
     if ((flags & KIND_MASK) >= KINDS.length) {
       throw new MalformedException("unknown kind of message");
     }

@@ -20,7 +20,9 @@ public enum Header {
   /**
    * {@link #clientTag} of the sender's client id, by which a durable subscription skips its own.
    */
-  CLIENT(10, Long.class);
+  CLIENT(10, Long.class),
+  /** The name of the file that the body is. It comes from the network: never use it as a path. */
+  FILE_NAME(11, String.class);
 
   final int tag;
   final Class<?> type;

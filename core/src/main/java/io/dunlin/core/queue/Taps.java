@@ -53,6 +53,10 @@ final class Taps {
   }
 
   private void file(Target target, Delivery delivery, long now) {
+    if (delivery.length() > 0 && delivery.bytes()[delivery.offset()] == Envelope.FILE_OFFER) {
+      environment.context().count(Counter.DROP_QUOTA);
+      return; // A streamed file cannot be stored, which its sender logs.
+    }
     Envelope envelope;
     try {
       envelope = Envelope.decode(delivery.bytes(), delivery.offset(), delivery.length());
