@@ -2,24 +2,24 @@ package io.dunlin.cli;
 
 import static io.dunlin.node.Publisher.MAX_BODY_BYTES;
 
-import io.dunlin.core.wire.WireWriter;
-import io.dunlin.core.message.Header;
-import io.dunlin.core.message.EnvelopeWriter;
-import java.nio.file.Path;
-import java.util.function.Consumer;
-import io.dunlin.node.Publisher;
-import io.dunlin.node.FileProgress;
-import io.dunlin.node.FileResult;
 import io.dunlin.core.message.Envelope;
+import io.dunlin.core.message.EnvelopeWriter;
+import io.dunlin.core.message.Header;
+import io.dunlin.core.wire.WireWriter;
 import io.dunlin.node.Draft;
 import io.dunlin.node.DunlinException;
+import io.dunlin.node.FileProgress;
+import io.dunlin.node.FileResult;
 import io.dunlin.node.Node;
+import io.dunlin.node.Publisher;
 import io.dunlin.node.UsageException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -119,7 +119,9 @@ final class Input {
     File file = new File(name);
     if (!name.equals("-") && (file.isDirectory() || !file.canRead())) {
       String why =
-          file.isDirectory() ? "it is a folder" : file.exists() ? "permission denied" : "no such file";
+          file.isDirectory()
+              ? "it is a folder"
+              : file.exists() ? "permission denied" : "no such file";
       throw new UsageException("cannot read " + name + " (" + why + "); check --file");
     }
   }

@@ -1,20 +1,20 @@
 package io.dunlin.cli;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.OutputStream;
-import java.util.Collection;
-import java.util.Map;
-import io.dunlin.node.FileProgress;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.message.Header;
 import io.dunlin.core.message.Selector;
 import io.dunlin.core.wire.MalformedException;
+import io.dunlin.node.FileProgress;
 import io.dunlin.node.Message;
 import io.dunlin.node.Subscriber;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**

@@ -3,12 +3,12 @@ package io.dunlin.cli;
 import static io.dunlin.cli.Streams.count;
 import static io.dunlin.node.Publisher.FOREVER;
 
-import java.util.List;
 import io.dunlin.node.FileProgress;
 import io.dunlin.node.FileResult;
 import io.dunlin.node.FlushResult;
 import io.dunlin.node.Publisher;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +114,9 @@ final class Sending {
       streams.note(fault);
     }
     fileFailures.forEach(streams::note);
-    return abandoned == 0 && fault == null && fileFailures.isEmpty() ? Command.DONE : Command.FAILED;
+    return abandoned == 0 && fault == null && fileFailures.isEmpty()
+        ? Command.DONE
+        : Command.FAILED;
   }
 
   private long sent() {

@@ -2,15 +2,15 @@ package io.dunlin.cli;
 
 import static io.dunlin.cli.Streams.count;
 
-import java.nio.file.Path;
-import io.dunlin.node.UsageException;
-import io.dunlin.node.FileProgress;
 import io.dunlin.cli.Worker.Ending;
 import io.dunlin.core.queue.SubscriptionName;
 import io.dunlin.core.queue.SubscriptionSpec;
 import io.dunlin.node.Acknowledgement;
+import io.dunlin.node.FileProgress;
 import io.dunlin.node.Node;
 import io.dunlin.node.Subscriber;
+import io.dunlin.node.UsageException;
+import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -49,7 +49,8 @@ final class SubCommand implements Command {
     }
   }
 
-  private static int follow(Node node, String pattern, Optional<Path> folder, Output output, Streams streams) {
+  private static int follow(
+      Node node, String pattern, Optional<Path> folder, Output output, Streams streams) {
     Subscriber subscriber = node.subscribe(pattern, Acknowledgement.EXPLICIT);
     folder.ifPresent(subscriber::saveFiles);
     ProgressDisplay display = new ProgressDisplay(streams);

@@ -1,11 +1,13 @@
 package io.dunlin.jms;
 
+import io.dunlin.node.Node;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Topic;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -77,14 +79,36 @@ final class Program {
   }
 
   /** Only the listener keeps this JVM up. */
-  private void reconnectAfterFault() {
+  /** A message on one topic is too large for the heap, and any on another causes a fault. */
+  private void reconnectAfterFault() throws JMSException {
     context.setExceptionListener(
         failure -> {
           context.close();
           say(String.valueOf(failure.getMessage()));
         });
+    Thread main = Thread.currentThread();
+    nodeOf(factory.createConnection())
+        .subscribe(topic + "/fault")
+        .onAvailable(
+            () -> {
+              if (!Thread.currentThread().equals(main)) {
+                throw new OutOfMemoryError("planted");
+              }
+            });
     say("ready");
-    context.createConsumer(context.createTopic(topic + "/in")).setMessageListener(message -> {});
+    context
+        .createConsumer(context.createTopic(topic + "/in"))
+        .setMessageListener(message -> say("heard"));
+  }
+
+  private static Node nodeOf(Connection connection) throws JMSException {
+    try (connection) {
+      Field node = connection.getClass().getDeclaredField("node");
+      node.setAccessible(true);
+      return (Node) node.get(connection);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
   }
 
   private void churn() throws JMSException {

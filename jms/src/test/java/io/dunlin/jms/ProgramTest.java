@@ -54,6 +54,9 @@ class ProgramTest extends TwoNodes {
       Publisher publisher = node.publisher(topic + "/in");
       assertThat(publisher.awaitSubscribers(1, Duration.ofMillis(WAIT_MILLIS))).isTrue();
       publisher.publish(new byte[HEAP_MEGABYTES << 20]);
+      publisher.publish("after one that is too large for its heap");
+      assertThat(texts(consumer, 1)).containsExactly("heard");
+      node.publisher(topic + "/fault").publish("now");
       assertThat(texts(consumer, 1).get(0)).contains("OutOfMemoryError", "-Xmx");
       assertThat(program.waitFor()).isZero();
     } finally {

@@ -55,7 +55,7 @@ final class Departure {
     for (Outbox outbox : outboxes) {
       Publication publication = outbox.publication();
       long owed = publication.published() - publication.received();
-      if (owed > 0) {
+      if (owed > 0 && !FileFormat.isTransferTopic(outbox.topic())) {
         Log.LOG.warn(
             "closing with the last {} messages on '{}' unconfirmed: a subscriber stopped answering"
                 + " or reading",

@@ -95,7 +95,8 @@ final class Download {
   boolean isResumedBy(Download next) {
     StreamInfo old = delivery.stream();
     StreamInfo now = next.delivery.stream();
-    boolean restarted = old.originName().equals(now.originName()) && !old.origin().equals(now.origin());
+    boolean restarted =
+        old.originName().equals(now.originName()) && !old.origin().equals(now.origin());
     return !fetched
         && offer.digest().equals(next.offer.digest())
         && old.topic().equals(now.topic())
@@ -137,7 +138,8 @@ final class Download {
       }
     } catch (IOException e) {
       failure =
-          "cannot write in " + Text.quote(folder == null ? transfers.spool() : folder)
+          "cannot write in "
+              + Text.quote(folder == null ? transfers.spool() : folder)
               + (": " + Text.reason(e) + "; mend that, and send the file again to resume");
     } catch (DunlinException e) {
       failure = e.getMessage();

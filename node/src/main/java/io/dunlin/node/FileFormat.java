@@ -73,7 +73,8 @@ final class FileFormat {
   static void read(FileChannel file, long position, byte[] into, int offset, int length)
       throws IOException {
     for (int done = 0; done < length; ) {
-      ByteBuffer window = ByteBuffer.wrap(into, offset + done, Math.min(PIECE_BYTES, length - done));
+      ByteBuffer window =
+          ByteBuffer.wrap(into, offset + done, Math.min(PIECE_BYTES, length - done));
       int count = file.read(window, position + done);
       if (count < 0) {
         throw new IOException("it became shorter meanwhile");
@@ -89,7 +90,8 @@ final class FileFormat {
     }
 
     static Offer decode(Delivery delivery) {
-      WireReader in = new WireReader(delivery.bytes(), delivery.offset() + 1, delivery.length() - 1);
+      WireReader in =
+          new WireReader(delivery.bytes(), delivery.offset() + 1, delivery.length() - 1);
       return new Offer(
           in.i64(), in.offset(), HexFormat.of().formatHex(in.raw(DIGEST_BYTES)), in.string());
     }

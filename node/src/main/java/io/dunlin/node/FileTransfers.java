@@ -48,7 +48,8 @@ final class FileTransfers {
     this.outboxes = outboxes;
     this.counter = counter;
     this.spool = spool;
-    patienceNanos = Math.max(FileFormat.PATIENCE.toNanos(), TimeUnit.NANOSECONDS.convert(retention));
+    patienceNanos =
+        Math.max(FileFormat.PATIENCE.toNanos(), TimeUnit.NANOSECONDS.convert(retention));
   }
 
   Node node() {

@@ -2,9 +2,6 @@ package io.dunlin.node;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.function.Function;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import io.dunlin.core.Engine;
 import io.dunlin.core.base.Counter;
 import io.dunlin.core.message.Selector;
@@ -12,6 +9,8 @@ import io.dunlin.core.stream.Delivery;
 import io.dunlin.core.stream.Gap;
 import io.dunlin.core.stream.Inbox;
 import io.dunlin.core.stream.Subscription;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,12 +76,13 @@ final class InboxSubscriber implements Subscriber {
       String pattern,
       Acknowledgement acknowledgement,
       Set<InboxSubscriber> open,
- FileTransfers transfers) {
+      FileTransfers transfers) {
     this.loop = loop;
     this.engine = engine;
     this.pattern = pattern;
     this.open = open;
-    files = new IncomingFiles(transfers, loop.originNanos(), this::addFetched, this::countMissedFile);
+    files =
+        new IncomingFiles(transfers, loop.originNanos(), this::addFetched, this::countMissedFile);
     automatic = acknowledgement == Acknowledgement.AUTOMATIC;
     subscription =
         Refusals.translate(() -> engine.subscribe(pattern, new Arrivals(), loop.nowNanos()));
@@ -209,6 +210,16 @@ final class InboxSubscriber implements Subscriber {
 
   private void report(Gap gap) {
     if (FileFormat.isTransferTopic(pattern)) {
+      return;
+    }
+    if (gap.tooLarge()) {
+      Log.LOG.warn(
+          "missed message {} on '{}' from {}: it does not fit this Java heap; raise -Xmx, or have it"
+              + " sent as a file",
+          gap.first(),
+          gap.stream().topic(),
+          gap.stream().originName());
+      tell(gap);
       return;
     }
     Log.LOG.warn(

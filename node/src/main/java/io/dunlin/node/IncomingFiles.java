@@ -233,7 +233,14 @@ final class IncomingFiles {
   private Message message(Delivery as, byte[] envelope, @Nullable Path saved) {
     return new Message(
         new Delivery(
-            as.stream(), as.sequence(), as.sentNanos(), as.ttlMillis(), envelope, 0, envelope.length, as.newest()),
+            as.stream(),
+            as.sequence(),
+            as.sentNanos(),
+            as.ttlMillis(),
+            envelope,
+            0,
+            envelope.length,
+            as.newest()),
         clockOriginNanos,
         saved);
   }

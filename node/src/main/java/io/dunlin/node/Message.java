@@ -1,12 +1,12 @@
 package io.dunlin.node;
 
-import io.dunlin.core.message.Header;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.dunlin.core.message.Envelope;
+import io.dunlin.core.message.Header;
 import io.dunlin.core.stream.Delivery;
 import io.dunlin.core.wire.NodeId;
+import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A received message. Its origin id, stream number and sequence name it across the mesh. */
 public final class Message {

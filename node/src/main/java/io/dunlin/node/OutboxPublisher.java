@@ -1,14 +1,14 @@
 package io.dunlin.node;
 
-import java.util.function.Consumer;
-import java.io.InputStream;
-import java.nio.file.Path;
 import io.dunlin.core.message.Envelope;
 import io.dunlin.core.queue.Outcome;
 import io.dunlin.core.stream.Publication;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** One handle on an {@link Outbox}. It checks and encodes on the caller's thread. */
 final class OutboxPublisher implements Publisher {
@@ -20,7 +20,8 @@ final class OutboxPublisher implements Publisher {
   private final FileTransfers files;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OutboxPublisher(EventLoop loop, Outbox outbox, Commits commits, Outboxes outboxes, FileTransfers files) {
+  OutboxPublisher(
+      EventLoop loop, Outbox outbox, Commits commits, Outboxes outboxes, FileTransfers files) {
     this.files = files;
     this.commits = commits;
     this.loop = loop;

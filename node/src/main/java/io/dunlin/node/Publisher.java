@@ -1,9 +1,9 @@
 package io.dunlin.node;
 
-import java.util.function.Consumer;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * Writes one topic at one priority. Any thread may call it. Publishing returns once the message is

@@ -136,7 +136,14 @@ final class RunningNode implements Node {
     options.keyFile().ifPresent(file -> KeyWatch.start(loop, engine, file));
     outboxes = new Outboxes(loop, engine, options.retentionBytes());
     queues = new EngineQueues(loop, engine, disk, outboxes);
-    files = new FileTransfers(this, loop, outboxes, event -> engine.counters().add(event, 1), store.folder().resolve("files"), options.retention());
+    files =
+        new FileTransfers(
+            this,
+            loop,
+            outboxes,
+            event -> engine.counters().add(event, 1),
+            store.folder().resolve("files"),
+            options.retention());
     holds = new DiscoveryHolds(loop, engine);
     network = resources.add(new Network(loop, engine, holds, wires));
     locks = new EngineLocks(loop, engine, disk, options, store.name(), network::hasOtherVoters);

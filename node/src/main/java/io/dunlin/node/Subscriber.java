@@ -1,12 +1,12 @@
 package io.dunlin.node;
 
-import java.util.function.Function;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import io.dunlin.core.message.Selector;
 import io.dunlin.core.stream.Gap;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

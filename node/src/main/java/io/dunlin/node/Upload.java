@@ -186,7 +186,9 @@ final class Upload {
       FlushResult flush = topic.flush(Duration.ZERO);
       if (!flush.complete() || hasExpired()) {
         failures.add(
-            unheard + " of the subscribers never asked for " + Text.quote(offer.name())
+            unheard
+                + " of the subscribers never asked for "
+                + Text.quote(offer.name())
                 + "; check that they are running and reading");
       }
     }

@@ -94,9 +94,7 @@ class FilesTest extends TestMesh {
   void aFileThatChangesOnTheWayIsNeverDelivered() throws Exception {
     Subscriber saving = saving();
     Future<FileResult> result = send(1);
-    await()
-        .atMost(PATIENCE)
-        .until(() -> receiver.counters().get(Counter.MESSAGES_DELIVERED) > 0);
+    await().atMost(PATIENCE).until(() -> receiver.counters().get(Counter.MESSAGES_DELIVERED) > 0);
     Files.write(file, new byte[content.length]);
     inBackground(() -> saving.receive(PATIENCE));
     assertThat(result.get().failures()).singleElement().asString().contains("digest");

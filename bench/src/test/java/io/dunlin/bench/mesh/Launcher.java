@@ -8,6 +8,7 @@ import io.dunlin.bench.testbed.Testbed;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -20,6 +21,7 @@ final class Launcher {
 
   private final Path folder;
   private final Path key;
+  private final Map<String, String> environment = new HashMap<>();
 
   /** Makes a new key. */
   Launcher(Testbed testbed, Host anyHost) {
@@ -28,11 +30,24 @@ final class Launcher {
     assertThat(plain(anyHost, "keygen", key.toString()).awaitExit(LIMIT)).isZero();
   }
 
+  /** Gives these to the JVM of each command that it starts from now on. */
+  Launcher withJavaOptions(String options) {
+    environment.put("DUNLIN_JAVA_OPTS", options);
+    return this;
+  }
+
   /** Starts a command with exactly these arguments, and state in a scratch folder. */
   static Program plain(Host host, Path stateFolder, List<String> arguments) {
+    return plain(host, stateFolder, arguments, Map.of());
+  }
+
+  private static Program plain(
+      Host host, Path stateFolder, List<String> arguments, Map<String, String> extra) {
+    Map<String, String> variables = new HashMap<>(extra);
+    variables.put("XDG_STATE_HOME", stateFolder.toString());
     List<String> command = new ArrayList<>(List.of(PATH));
     command.addAll(arguments);
-    return host.start(command, Map.of("XDG_STATE_HOME", stateFolder.toString()));
+    return host.start(command, variables);
   }
 
   private Program plain(Host host, String... arguments) {
@@ -50,7 +65,7 @@ final class Launcher {
     arguments.addAll(List.of("--name", name, "--key-file", key.toString()));
     arguments.addAll(List.of("--data-dir", folder.resolve(name).toString()));
     arguments.addAll(last);
-    return plain(host, folder, arguments);
+    return plain(host, folder, arguments, environment);
   }
 
   static Program ready(Program program) {

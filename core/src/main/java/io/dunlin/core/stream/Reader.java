@@ -179,12 +179,29 @@ final class Reader {
       offset = start + length;
       deliver(stream.bytes().page(start), PagedBytes.indexInPage(start), now);
     } else {
+      try {
+        partial = new byte[length];
+      } catch (OutOfMemoryError e) {
+        if (info.topic().startsWith(Topics.RESERVED)) {
+          throw e; // A session cannot go on past a hole, and would be sent the same again.
+        }
+        skipTooLarge(now);
+        return true;
+      }
       offset = start;
-      partial = new byte[length];
       partialBytes = 0;
       continueMessage(partial, now);
     }
     return true;
+  }
+
+  private void skipTooLarge(long now) {
+    jumpTo(header.after(place()));
+    if (number > accountedFor && (isLatestOnly() || stampMicros >= origin.sinceMicros())) {
+      missed++;
+      subscriber.onGap(new Gap(info, number - 1, number - 1, true), now);
+    }
+    accountedFor = Math.max(accountedFor, number);
   }
 
   private boolean continueMessage(byte[] payload, long now) {
