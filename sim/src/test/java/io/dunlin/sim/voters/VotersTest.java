@@ -21,6 +21,7 @@ import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.lock.LockSpec;
 import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.store.Disk;
+import io.dunlin.core.base.Counter;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.disk.SimDisk;
 import io.dunlin.sim.lock.LockUser;
@@ -53,7 +54,24 @@ class VotersTest {
   }
 
   @Test
-  void aNodeWithNoVotersIsToldToNameThem() {
+  void aWaiterWithNoQuorumDoesNotJamTheNetworkHoweverShortItsLease() {
+    run(f -> {
+      f.split(f.a, f.x);
+      f.sim.runFor(seconds(30));
+      long idle = sentIn(f, seconds(40));
+      f.load.ask(f.x, dock().withLease(seconds(1)));
+      f.sim.runFor(seconds(20));
+      assertThat(sentIn(f, seconds(40)) - idle).isLessThan(80);
+    });
+  }
+
+  private static long sentIn(Fleet f, Duration time) {
+    long before = f.x.count(Counter.DATAGRAMS_SENT);
+    f.sim.runFor(time);
+    return f.x.count(Counter.DATAGRAMS_SENT) - before;
+  }
+
+  @Test void aNodeWithNoVotersIsToldToNameThem() {
     runUnstarted(
         f -> {
           f.x.settings().locks(LockSettings.NONE);

@@ -158,7 +158,7 @@ final class ClaimErrand extends Errand {
 
   @Override
   long longestGap() {
-    return lease() / 12;
+    return ticket.state() == Claim.State.HELD && !ticket.request().pinned() ? lease() / 12 : NEVER;
   }
 
   @Override

@@ -63,6 +63,10 @@ final class Finder implements Adverts.Listener {
     return voters;
   }
 
+  boolean reachesLeader() {
+    return leader != null && adverts.isReachable(leader);
+  }
+
   void onAnswer(NodeId from) {
     leader = from;
   }

@@ -12,6 +12,7 @@ import io.dunlin.core.lock.Courier;
 import io.dunlin.core.lock.LockEnvironment;
 import io.dunlin.core.lock.LockProblem;
 import io.dunlin.core.lock.LockProblem.Kind;
+import io.dunlin.core.lock.Repeats;
 import io.dunlin.core.lock.table.Op;
 import io.dunlin.core.lock.table.Standing;
 import io.dunlin.core.lock.table.Standing.Status;
@@ -31,10 +32,7 @@ import java.util.Set;
 
 /** Numbers this node's errands, sends them together, and repeats each until it is answered. */
 final class Session {
-  /** Each hop already repairs its own losses, so a repeat is for a route or leader that failed. */
-  private static final long LEAST_GAP = 40 * MILLI;
 
-  private static final int REPEATS_TO_LEADER = 1;
   private static final int MAX_UNANSWERED = 256;
   private static final int OPS_PER_ASK = 8;
 
@@ -147,7 +145,7 @@ final class Session {
   private void onNews(long now) {
     for (Errand errand : all) {
       if (errand.askingSince != NEVER) {
-        errand.repeats = Math.min(errand.repeats, REPEATS_TO_LEADER);
+        errand.repeats = Math.min(errand.repeats, 1);
         enqueue(errand, now);
       } else if (errand.awaitsPush()) {
         say(errand, 0, now); // A push can only follow the trail of an ask.
@@ -167,13 +165,13 @@ final class Session {
     if (batch.isEmpty()) {
       return;
     }
-    List<NodeId> targets = finder.targets(batch.stream().anyMatch(Session::goesToEveryone));
+    List<NodeId> targets = finder.targets(batch.stream().anyMatch(this::goesToEveryone));
     stamp = Math.max(stamp + 1, now / MICRO);
     List<Op> ops = new ArrayList<>();
     for (Errand errand : batch) {
       errand.timer.set(
           Math.min(
-              now + gap(errand),
+              now + Math.min(errand.longestGap(), Repeats.gap(roundTrip, errand.repeats)),
               errand.toldOfSilence ? NEVER : Math.max(now + 1, silenceAt(errand))));
       if (!targets.isEmpty()) {
         ops.add(stamped(errand));
@@ -186,9 +184,10 @@ final class Session {
     }
   }
 
-  /** A lost route is likelier than a lost leader, so only every other repeat tries all voters. */
-  private static boolean goesToEveryone(Errand errand) {
-    return errand.repeats > REPEATS_TO_LEADER && (errand.repeats - REPEATS_TO_LEADER) % 2 == 1;
+  /** A lost route is likelier than a lost leader, unless there is no time to find out. */
+  private boolean goesToEveryone(Errand errand) {
+    boolean soon = errand.longestGap() != NEVER || !finder.reachesLeader();
+    return errand.repeats >= (soon ? 2 : 4) && errand.repeats % 2 == 0;
   }
 
   private Op stamped(Errand errand) {
@@ -203,12 +202,6 @@ final class Session {
     return errand.op();
   }
 
-  private long gap(Errand errand) {
-    long first = Math.max(LEAST_GAP, 2 * roundTrip.timeout());
-    long longest = Math.min(errand.longestGap(), Math.max(SECOND, 5 * roundTrip.smoothed() / 4));
-    return Math.min(first << Math.min(errand.repeats, 8), longest);
-  }
-
   private void onAnswer(NodeId from, Answer answer, long now) {
     if (group != 0 && answer.group() != group) {
       return;
@@ -220,7 +213,7 @@ final class Session {
     Errand errand = numbered.get(standing.number());
     if (errand != null) {
       boolean isAnswer = errand.firstStamp != 0 && standing.stamp() >= errand.firstStamp;
-      if (isAnswer && errand.repeats <= REPEATS_TO_LEADER) {
+      if (isAnswer && errand.repeats <= 1) {
         roundTrip.add(Math.max(0, now - standing.stamp() * MICRO));
       }
       errand.onStanding(standing, isAnswer, now);
@@ -243,7 +236,7 @@ final class Session {
       List.copyOf(all).forEach(errand -> errand.onRefusal(told, now));
     } else if (misled) {
       for (Errand errand : List.copyOf(inFlight)) {
-        errand.repeats = REPEATS_TO_LEADER + 1;
+        errand.repeats = 2;
         enqueue(errand, now);
       }
     }

@@ -1,11 +1,11 @@
 package io.dunlin.core.lock.raft;
 
-import static io.dunlin.core.base.Nanos.MILLI;
-import static io.dunlin.core.base.Nanos.SECOND;
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 
 import io.dunlin.core.base.Context;
 import io.dunlin.core.base.Timers.Timer;
 import io.dunlin.core.link.RoundTrip;
+import io.dunlin.core.lock.Repeats;
 import io.microraft.model.message.AppendEntriesRequest;
 import io.microraft.model.message.AppendEntriesSuccessResponse;
 import io.microraft.model.message.RaftMessage;
@@ -18,18 +18,15 @@ import org.jspecify.annotations.Nullable;
  * the appends that carry nothing but a commit index, which would double the traffic.
  */
 final class Feed {
-  /** Each hop already repairs its own losses, so a repeat is for a route that broke. */
-  private static final long LEAST_GAP = 30 * MILLI;
-
-  private static final long LONGEST_GAP = SECOND;
 
   private final Consumer<RaftMessage> wire;
   private final RoundTrip roundTrip;
   private final Timer repeater;
   private @Nullable RaftMessage latest;
   private long sentAt;
-  private long gap;
+  private int repeats;
   private boolean repeated;
+  private long shownAt = LONG_AGO;
   private long matched;
   private long logEnd = Long.MAX_VALUE;
 
@@ -55,17 +52,24 @@ final class Feed {
     if (MessageCodec.flow(request) != 0) {
       sentAt = now;
       repeated = false;
-      gap = Math.min(Math.max(LEAST_GAP, 2 * roundTrip.timeout()), longestGap());
-      repeater.set(now + gap);
+      repeats = 0;
+      repeater.set(now + Repeats.gap(roundTrip, 0));
       wire.accept(request);
     } else if (evenIfEmpty) {
       wire.accept(request);
     }
   }
 
-  /** Shows the follower that its leader lives. */
-  void reassure() {
+  /** Shows the follower that its leader lives, unless that has just been done. */
+  void reassure(long now) {
+    if (now - shownAt >= roundTrip.smoothed()) {
+      resend(now);
+    }
+  }
+
+  private void resend(long now) {
     if (latest != null) {
+      shownAt = now;
       repeated = true;
       wire.accept(latest);
     }
@@ -91,12 +95,7 @@ final class Feed {
   }
 
   private void repeat(long now) {
-    reassure();
-    gap = Math.min(2 * gap, longestGap());
-    repeater.set(now + gap);
-  }
-
-  private long longestGap() {
-    return Math.max(LONGEST_GAP, 3 * roundTrip.smoothed() / 2);
+    resend(now);
+    repeater.set(now + Repeats.gap(roundTrip, ++repeats));
   }
 }

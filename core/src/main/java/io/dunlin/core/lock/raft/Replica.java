@@ -204,10 +204,10 @@ public final class Replica {
   }
 
   /** If this voter leads, shows that to another. */
-  public void reassure(Seat follower) {
+  public void reassure(Seat follower, long nowNanos) {
     Feed feed = feeds.get(follower);
     if (feed != null) {
-      feed.reassure();
+      feed.reassure(nowNanos);
     }
   }
 
@@ -229,7 +229,7 @@ public final class Replica {
     }
     if (message instanceof PreVoteRequest) {
       // A voter whose log is behind cannot win, so it has to rouse one that can.
-      reassure(from);
+      reassure(from, nowNanos);
       onDemand(nowNanos);
     } else if (message instanceof PreVoteResponse && message.getTerm() > term + 1) {
       // MicroRaft does not learn terms from these, and would be refused for ever by a voter with a

@@ -10,6 +10,7 @@ import io.dunlin.core.lock.Courier;
 import io.dunlin.core.lock.Fence;
 import io.dunlin.core.lock.Lists;
 import io.dunlin.core.lock.LockEnvironment;
+import io.dunlin.core.lock.Repeats;
 import io.dunlin.core.lock.Safeguard;
 import io.dunlin.core.lock.table.Turn;
 import io.dunlin.core.lock.token.Token.Entry;
@@ -35,8 +36,7 @@ final class Circuit {
   /** A receipt that grants nothing waits this long, since the token itself may do its job. */
   private static final long RECEIPT_DELAY = 10 * MILLI;
 
-  private static final long LEAST_GAP = 40 * MILLI;
-  private static final long LONGEST_GAP = SECOND;
+  private static final long WAITING_GAP = SECOND;
 
   /** Hears what the token says of this member's claims. It must not call back in. */
   interface Listener {
@@ -247,14 +247,14 @@ final class Circuit {
     passedTo = keeper;
     passedAt = now;
     passRepeats = 0;
-    passTimer.set(now + gap(0));
-    wishTimer.set(waits ? now + LONGEST_GAP : NEVER);
+    passTimer.set(now + Repeats.gap(roundTrip, 0));
+    wishTimer.set(waits ? now + WAITING_GAP : NEVER);
   }
 
   private void repeatPass(long now) {
     if (unconfirmedPass != null && knownHolder != null) {
       courier.send(knownHolder, FrameType.TOKEN_PASS, unconfirmedPass);
-      passTimer.set(now + gap(++passRepeats));
+      passTimer.set(now + Repeats.gap(roundTrip, ++passRepeats));
     }
   }
 
@@ -287,7 +287,7 @@ final class Circuit {
       wishRepeats = 0;
       waits = entries.stream().anyMatch(entry -> entry.state() == Token.State.WAITING);
       // A waiter asks again now and then, since the receipt with its grant may have been lost.
-      wishTimer.set(waits && !hasToken ? now + LONGEST_GAP : NEVER);
+      wishTimer.set(waits && !hasToken ? now + WAITING_GAP : NEVER);
     }
   }
 
@@ -298,7 +298,7 @@ final class Circuit {
 
   private void sendWish(long now) {
     unansweredSince = Math.min(unansweredSince, now);
-    wishTimer.set(now + gap(wishRepeats));
+    wishTimer.set(now + Repeats.gap(roundTrip, wishRepeats));
     if (knownHolder != null) {
       sendWish(knownHolder, wish);
     }
@@ -337,10 +337,5 @@ final class Circuit {
           out.varint(member).varint(token.versionOf(member)), token.of(member), Entry::write);
       courier.send(to, FrameType.TOKEN_RECEIPT, out);
     }
-  }
-
-  private long gap(int repeats) {
-    long first = Math.max(LEAST_GAP, 2 * roundTrip.timeout());
-    return Math.min(first << Math.min(repeats, 8), Math.max(LONGEST_GAP, first));
   }
 }

@@ -52,7 +52,7 @@ final class Seating {
 
     void onSeated(long nowNanos);
 
-    void onGreeted(Seat seat);
+    void onGreeted(Seat seat, long nowNanos);
 
     /** It must vote no more, since another process has a copy of its store. */
     void onTwin();
@@ -170,7 +170,7 @@ final class Seating {
     }
     Seat seat = seatOf(from);
     if (seat != null) {
-      host.onGreeted(seat);
+      host.onGreeted(seat, now);
     }
   }
 

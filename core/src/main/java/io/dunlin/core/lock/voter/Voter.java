@@ -206,9 +206,9 @@ public final class Voter {
     }
 
     @Override
-    public void onGreeted(Seat seat) {
+    public void onGreeted(Seat seat, long now) {
       if (replica != null) {
-        replica.reassure(seat);
+        replica.reassure(seat, now);
       }
     }
 
