@@ -13,6 +13,7 @@ import static io.dunlin.sim.voters.Fleet.wipe;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dunlin.core.base.Counter;
 import io.dunlin.core.base.Nanos;
 import io.dunlin.core.lock.LockProblem;
 import io.dunlin.core.lock.LockProblem.Kind;
@@ -21,7 +22,6 @@ import io.dunlin.core.lock.LockSettings;
 import io.dunlin.core.lock.LockSpec;
 import io.dunlin.core.lock.Protocol;
 import io.dunlin.core.store.Disk;
-import io.dunlin.core.base.Counter;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.disk.SimDisk;
 import io.dunlin.sim.lock.LockUser;
@@ -55,14 +55,15 @@ class VotersTest {
 
   @Test
   void aWaiterWithNoQuorumDoesNotJamTheNetworkHoweverShortItsLease() {
-    run(f -> {
-      f.split(f.a, f.x);
-      f.sim.runFor(seconds(30));
-      long idle = sentIn(f, seconds(40));
-      f.load.ask(f.x, dock().withLease(seconds(1)));
-      f.sim.runFor(seconds(20));
-      assertThat(sentIn(f, seconds(40)) - idle).isLessThan(80);
-    });
+    run(
+        f -> {
+          f.split(f.a, f.x);
+          f.sim.runFor(seconds(30));
+          long idle = sentIn(f, seconds(40));
+          f.load.ask(f.x, dock().withLease(seconds(1)));
+          f.sim.runFor(seconds(20));
+          assertThat(sentIn(f, seconds(40)) - idle).isLessThan(80);
+        });
   }
 
   private static long sentIn(Fleet f, Duration time) {
@@ -71,7 +72,8 @@ class VotersTest {
     return f.x.count(Counter.DATAGRAMS_SENT) - before;
   }
 
-  @Test void aNodeWithNoVotersIsToldToNameThem() {
+  @Test
+  void aNodeWithNoVotersIsToldToNameThem() {
     runUnstarted(
         f -> {
           f.x.settings().locks(LockSettings.NONE);
