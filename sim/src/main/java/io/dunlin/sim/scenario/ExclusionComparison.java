@@ -10,8 +10,6 @@ import java.util.function.Function;
 
 /** Prints {@link ExclusionScenario}'s results for each lock protocol, summed over some seeds. */
 public final class ExclusionComparison {
-  private static final String HEAD = "%-8s %7s %-11s %8s %8s %8s %9s %7s %7s %7s%n";
-  private static final String ROW = "%-8s %7.2f %-11s %8d %7.2f%% %7.2f%% %9.1f %7s %7.1f %7s%n";
 
   private List<Long> seeds = List.of(1L, 2L, 3L);
   private List<Protocol> protocols = List.of(Protocol.WALK, Protocol.COORDINATOR, Protocol.TOKEN);
@@ -53,7 +51,7 @@ public final class ExclusionComparison {
 
   private void print() {
     System.out.printf(
-        HEAD,
+        "%-8s %7s %-11s %8s %8s %8s %9s %7s %7s %7s%n",
         "mobility",
         "crashes",
         "protocol",
@@ -81,7 +79,7 @@ public final class ExclusionComparison {
       walk = protocol == Protocol.WALK ? result : walk;
       System.out.printf(
           Locale.ROOT,
-          ROW,
+          "%-8s %7.2f %-11s %8d %7.2f%% %7.2f%% %9.1f %7s %7.1f %7s%n",
           scenario.motion().name().toLowerCase(Locale.ROOT),
           scenario.crashRate(),
           protocol.name().toLowerCase(Locale.ROOT),
