@@ -7,6 +7,7 @@ import io.dunlin.core.queue.InDoubt;
 import io.dunlin.examples.Child;
 import io.dunlin.examples.Children;
 import io.dunlin.examples.crash.Member.Role;
+import io.dunlin.node.Queues;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -113,7 +114,7 @@ class KillTest {
 
   /** Shows whether the strikes land where it hurts. */
   private void countDoubts(Member stopped) throws IOException {
-    stopped.doubts().stream()
+    stopped.peekAtDoubts().stream()
         .map(InDoubt::handOver)
         .distinct()
         .forEach(handOver -> count(handOver ? "hand-overs cut" : "ends amid a two-phase commit"));
@@ -157,8 +158,8 @@ class KillTest {
     }
     for (Member member : members) {
       member.awaitCleanExit();
-      assertThat(member.doubts()).as("doubts of %s", member).isEmpty();
-      List<Backlog> backlogs = member.inspect(node -> node.queues().backlogs());
+      assertThat(member.inspect(Queues::inDoubt)).as("doubts of %s", member).isEmpty();
+      List<Backlog> backlogs = member.inspect(Queues::backlogs);
       assertThat(backlogs)
           .as("queues of %s", member)
           .filteredOn(backlog -> backlog.pattern().isEmpty())

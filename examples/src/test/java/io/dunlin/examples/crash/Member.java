@@ -2,11 +2,14 @@ package io.dunlin.examples.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import io.dunlin.core.queue.InDoubt;
 import io.dunlin.examples.Child;
 import io.dunlin.examples.Children;
 import io.dunlin.node.Node;
 import io.dunlin.node.Options;
+import io.dunlin.node.Queues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 
 /** One named node and its store, through all its lives. */
@@ -92,23 +96,34 @@ final class Member {
     return lives.stream().flatMap(life -> life.output().stream());
   }
 
-  List<InDoubt> doubts() throws IOException {
-    return inspect(node -> node.queues().inDoubt());
-  }
-
-  /** Opens a copy of the stopped node's store, so that its next life still has to recover. */
-  <T> T inspect(Function<Node, T> question) throws IOException {
+  /** Asks a copy of the stopped node's store, so that its next life still has to recover. */
+  List<InDoubt> peekAtDoubts() throws IOException {
     Path copy = Files.createTempDirectory(dataDir.getParent(), "copy");
     Path store = Path.of("stores", MESH, name);
-    if (Files.exists(dataDir.resolve(store))) {
-      FileSystemUtils.copyRecursively(dataDir.resolve(store), copy.resolve(store));
-    }
-    Node node = Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + copy).offline(name));
+    Logger log = (Logger) LoggerFactory.getLogger(Node.class);
+    log.setLevel(Level.ERROR); // It would warn that the store has been copied.
     try {
-      return question.apply(node);
+      if (Files.exists(dataDir.resolve(store))) {
+        FileSystemUtils.copyRecursively(dataDir.resolve(store), copy.resolve(store));
+      }
+      return inspect(copy, Queues::inDoubt);
+    } finally {
+      log.setLevel(null);
+      FileSystemUtils.deleteRecursively(copy);
+    }
+  }
+
+  /** Asks the stopped node's own store. */
+  <T> T inspect(Function<Queues, T> question) {
+    return inspect(dataDir, question);
+  }
+
+  private <T> T inspect(Path folder, Function<Queues, T> question) {
+    Node node = Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + folder).offline(name));
+    try {
+      return question.apply(node.queues());
     } finally {
       node.abort();
-      FileSystemUtils.deleteRecursively(copy);
     }
   }
 
