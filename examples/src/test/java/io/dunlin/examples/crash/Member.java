@@ -119,7 +119,8 @@ final class Member {
   }
 
   private <T> T inspect(Path folder, Function<Queues, T> question) {
-    Node node = Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + folder).offline(name));
+    Node node =
+        Node.start(Options.fromUrl("dunlin://" + MESH + "?data-dir=" + folder).offline(name));
     try {
       return question.apply(node.queues());
     } finally {
