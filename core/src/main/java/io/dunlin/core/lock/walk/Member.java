@@ -148,8 +148,8 @@ final class Member {
     Search search = senderOf(walker);
     if (search != null) {
       search.onReturn(walker, now);
-    } else if (!walker.lap.origin().equals(neighbourhood.self())) {
-      // It is from this node's last life, or else from a namesake that must be told.
+    } else if (!walker.lap.origin().equals(neighbourhood.self()) && walker.objection == null) {
+      // It is from a namesake that must be told, or from this node's last life, and ends next time.
       walker.objection = new Objection(environment.name(), Objection.OTHER_ROSTER);
       neighbourhood.forward(walker, now);
     }
