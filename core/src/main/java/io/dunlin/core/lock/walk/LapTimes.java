@@ -7,7 +7,7 @@ final class LapTimes {
   private static final long LEAST_TIMEOUT = 200 * Nanos.MILLI;
 
   /** A lap visits each node about once, but some take a few times as long. */
-  private static final int HOPS_PER_NODE = 4;
+  static final int HOPS_PER_NODE = 4;
 
   private final Neighbourhood neighbourhood;
   private long hopNanos;

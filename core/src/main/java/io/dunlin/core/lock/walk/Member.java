@@ -148,8 +148,9 @@ final class Member {
     Search search = senderOf(walker);
     if (search != null) {
       search.onReturn(walker, now);
-    } else if (!walker.lap.origin().equals(neighbourhood.self()) && walker.objection == null) {
-      // It is from a namesake that must be told, or from this node's last life, and ends next time.
+    } else if (!walker.lap.origin().equals(neighbourhood.self())
+        && walker.hops <= LapTimes.HOPS_PER_NODE * walker.trail.size()) {
+      // It may be from a namesake that must be told. After a long lap it is from a life now ended.
       walker.objection = new Objection(environment.name(), Objection.OTHER_ROSTER);
       neighbourhood.forward(walker, now);
     }
