@@ -110,6 +110,28 @@ class NetworkTest extends TestMesh {
   }
 
   @Test
+  void shortLivedNodesThatJoinAndLeaveHoldUpNeitherDeliveryNorAFlush() throws Exception {
+    Node steady = start();
+    try (Subscriber subscriber = start().subscribe("t");
+        Publisher publisher = steady.publisher("t")) {
+      for (int visit = 0; visit < 6; visit++) {
+        Node visitor = start();
+        Subscriber passing = visitor.subscribe("t");
+        publisher.publish("during " + visit);
+        next(passing);
+        visitor.close();
+
+        publisher.publish("after " + visit);
+        assertThat(next(subscriber).text()).isEqualTo("during " + visit);
+        assertThat(next(subscriber).text()).isEqualTo("after " + visit);
+        // A visitor that was still counted on would hold this up for the whole retention time.
+        assertThat(publisher.flush(PATIENCE).complete()).isTrue();
+      }
+    }
+    assertThat(neighbours(steady)).hasSize(1);
+  }
+
+  @Test
   void aRateCapHoldsBackWhatIsSentToItsPeerAlone() throws Exception {
     Node slow = start(options().name("slow").listen("127.0.0.1:0"));
     Node fast = start(options().name("fast").listen("127.0.0.1:0"));

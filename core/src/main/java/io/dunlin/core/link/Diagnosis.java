@@ -7,6 +7,8 @@ final class Diagnosis {
   /** A neighbour at the edge of radio range loses broadcasts for a while as a matter of course. */
   private static final long LASTING = 3 * Liveness.SILENCE;
 
+  private static final double REMARKABLE_LOSS = 0.3;
+
   private final Neighbours neighbours;
   private final Link link;
   private final String who;
@@ -37,11 +39,12 @@ final class Diagnosis {
       return;
     }
     Broadcasts verdict = link.reach().verdict(now);
-    if (verdict != Broadcasts.NOT_HEARD && verdict != Broadcasts.TOO_LOSSY) {
+    double loss = link.reach().recipient().loss();
+    if (verdict != Broadcasts.NOT_HEARD && (verdict != Broadcasts.TOO_LOSSY || loss < REMARKABLE_LOSS)) {
       broadcastsWorkedAt = now;
     } else if (now - Math.max(broadcastsWorkedAt, link.liveness().upAt()) > LASTING) {
       toldOfBroadcasts = true;
-      long percent = Math.round(100 * link.reach().recipient().loss());
+      long percent = Math.round(100 * loss);
       neighbours.warn(
           who
               + (verdict == Broadcasts.NOT_HEARD ? " hears none" : " loses " + percent + "%")

@@ -35,6 +35,7 @@ final class Group implements Emitter.Destination {
   private final List<Link> members = new ArrayList<>();
   private final WireWriter unrepaired = new WireWriter();
   private final Set<Frame> forHello = new LinkedHashSet<>();
+  private final Map<Endpoint, Long> hellosHeardAt = new LinkedHashMap<>();
   private final Timer helloTimer;
   private long helloGap = FIRST_HELLO_GAP;
   private long heardAt = LONG_AGO;
@@ -121,9 +122,17 @@ final class Group implements Emitter.Destination {
     if (forHello.size() < Neighbours.MAX_LINKS) {
       forHello.addAll(frames);
     }
-    if (upMembers < forHello.size()) {
+    if (upMembers < forHello.size() && !medium.isThronged()) {
       helloTimer.setBy(
           Math.max(now, helloAt + HANDSHAKE_GAP) + context.jitter(0, HANDSHAKE_GAP / 2));
+    }
+  }
+
+  /** Counts the sender of an authentic hello, verified or not, as sharing the medium. */
+  void onHello(Endpoint from, long now) {
+    if (hellosHeardAt.size() < Neighbours.MAX_LINKS) {
+      hellosHeardAt.put(from, now);
+      medium.setHeard(hellosHeardAt.size());
     }
   }
 
@@ -167,6 +176,7 @@ final class Group implements Emitter.Destination {
       sendUnrepaired(now);
     }
     unrepaired.raw(frame);
+    medium.onControlSent(true, frame.length, now);
   }
 
   void sendUnrepaired(long now) {
@@ -206,6 +216,9 @@ final class Group implements Emitter.Destination {
         .findFirst()
         .ifPresent(witness -> channel.timeMedium(List.of(witness.reach().recipient()), now));
     helloAt = now;
+    hellosHeardAt.values().removeIf(at -> now - at > Liveness.SILENCE);
+    medium.setHeard(hellosHeardAt.size());
+    helloGap = medium.isThronged() ? HELLO_GAP : helloGap;
     helloTimer.set(now + context.jitter(helloGap * 9 / 10, helloGap));
     helloGap = Math.min(2 * helloGap, HELLO_GAP);
   }

@@ -86,6 +86,10 @@ final class Handshakes {
       long now) {
     Heard heard = new Heard();
     dispatcher.dispatch(heard, frames, now);
+    Group group = neighbours.groupOf(from);
+    if (group != null && carrier == Carrier.BROADCAST && heard.hello) {
+      group.onHello(from, now);
+    }
     Suitor suitor = new Suitor(from, cipher.node());
     Pending asked = pending.get(suitor);
     if (asked != null

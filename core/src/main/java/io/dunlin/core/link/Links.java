@@ -1,5 +1,6 @@
 package io.dunlin.core.link;
 
+import io.dunlin.core.base.Nanos;
 import io.dunlin.core.base.Context;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
@@ -114,6 +115,15 @@ public final class Links {
     return neighbours.links().stream().anyMatch(link -> link.isUp() && link.isScarce(nowNanos));
   }
 
+  /** When the share of airtime for control next lets this node pass on another's query. */
+  public long nextRelayAt() {
+    long at = Nanos.LONG_AGO;
+    for (Group group : neighbours.groups()) {
+      at = Math.max(at, group.medium().control().nextRelayAt());
+    }
+    return at;
+  }
+
   /** The largest frame that {@link #sendOnce} can take to all of these. */
   public int maxFrameBytes(Collection<Link> receivers) {
     int most = Short.MAX_VALUE;
@@ -168,7 +178,8 @@ public final class Links {
 
   private static boolean mayBroadcastTo(Link link, boolean surely, long now) {
     if (link.isScarce(now)) {
-      return !link.reach().isDeaf(now);
+      boolean fewOtherWays = surely && link.crowd() <= 2 * SPARSE;
+      return !link.reach().isDeaf(now) && !(fewOtherWays && link.reach().missesMost());
     }
     return surely
         ? link.crowd() > SPARSE && link.reach().hearsUsWell(now)

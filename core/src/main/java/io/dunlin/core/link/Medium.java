@@ -21,7 +21,13 @@ final class Medium {
   private static final double FAST_NANOS_PER_BYTE = 400;
 
   private static final double BRISK_NANOS_PER_BYTE = 2700;
+
+  /** 1 Mbit/s, at which Wi-Fi may broadcast. */
+  private static final double UNTIMED_NANOS_PER_BYTE = 8000;
+
   private static final int CROWD = 5;
+  private static final int THRONG = 30;
+  private static final int CONTROL_OVERHEAD_BYTES = 100;
 
   /** How many equal shares of a slow, crowded medium one node may take. */
   private static final double MOST_SHARES = 2;
@@ -35,7 +41,9 @@ final class Medium {
   private final double leastNanosPerByte;
   private final Pace unicast;
   private final Pace broadcast;
+  private final ControlShare control = new ControlShare();
   private int sharers = 2;
+  private int heard;
   private long sources;
   private double busyNanos;
   private double lastLoad;
@@ -71,6 +79,33 @@ final class Medium {
 
   void setSharers(int sharers) {
     this.sharers = sharers;
+  }
+
+  /** How many nodes are heard, linked or not: a crowd that boots has no links yet. */
+  void setHeard(int nodes) {
+    heard = nodes;
+  }
+
+  ControlShare control() {
+    return control;
+  }
+
+  /** Charges control frames that this node sends. */
+  void onControlSent(boolean byBroadcast, int bytes, long now) {
+    if (mayBeTooSlowFor(crowd())) {
+      Pace pace = timed(byBroadcast);
+      double nanosPerByte = pace.samples > 0 ? pace.nanosPerByte : UNTIMED_NANOS_PER_BYTE;
+      control.charge((bytes + CONTROL_OVERHEAD_BYTES) * nanosPerByte, crowd(), now);
+    }
+  }
+
+  /** Whether the crowd is so large that even frames for one neighbour must keep to its share. */
+  boolean isThronged() {
+    return crowd() >= THRONG && mayBeTooSlowFor(crowd());
+  }
+
+  private int crowd() {
+    return Math.max(sharers, heard + 1);
   }
 
   void onPace(boolean byBroadcast, int code, long now) {
@@ -129,7 +164,7 @@ final class Medium {
 
   boolean isScarce(long now) {
     roll(now);
-    return mayBeTooSlowFor(sharers)
+    return mayBeTooSlowFor(crowd())
         || Math.max(lastLoad, busyNanos / LOAD_PERIOD) * sharers > SCARCE_LOAD;
   }
 
@@ -148,7 +183,7 @@ final class Medium {
     if (probesPaidUntil > now + 2 * PROBE_COST) {
       return false;
     }
-    probesPaidUntil = Math.max(probesPaidUntil, now) + PROBE_COST;
+    probesPaidUntil = Math.max(probesPaidUntil, now) + PROBE_COST * (isThronged() ? crowd() / 10 : 1);
     return true;
   }
 
@@ -157,7 +192,9 @@ final class Medium {
     if (broadcast.isSlow() && unicast.samples == 0) {
       return false; // Using unicast is how it gets timed.
     }
-    return broadcast.nanosPerByte < unicasts * unicast.nanosPerByte * (1 - broadcastLoss);
+    // A lost broadcast costs twice: its repair, and the acknowledgement that calls for that.
+    double worth = (1 - broadcastLoss) * (1 - broadcastLoss);
+    return broadcast.nanosPerByte < unicasts * unicast.nanosPerByte * worth;
   }
 
   /** Whether to follow the datagram just sent with padding, since no pair has come by itself. */

@@ -114,7 +114,14 @@ final class Outbox {
       return false;
     }
     if (controlIsDue) {
-      return sendControl(now);
+      Medium medium = link.medium();
+      if (!medium.isThronged() || now >= medium.control().nextFrameAt()) {
+        return sendControl(now);
+      }
+      turn.setBy(medium.control().nextFrameAt());
+      if (flows.peek() == null) {
+        return false;
+      }
     }
     long allowedAt = Math.max(flowsFrom, link.medium().nextDataAt());
     if (now < allowedAt) {
@@ -134,9 +141,13 @@ final class Outbox {
       return false;
     }
     WireWriter out = channel.open(link.alone(), control.getFirst().length, now);
+    int queuedBytes = controlBytes;
     while (hasControl() && control.getFirst().length <= channel.space()) {
       controlBytes -= control.getFirst().length;
       out.raw(control.removeFirst());
+    }
+    if (link.medium().isThronged()) {
+      link.medium().onControlSent(false, queuedBytes - controlBytes, now);
     }
     if (!hasControl()) {
       dropControl();

@@ -20,6 +20,9 @@ final class Reach {
   /** After this many, it may be that only short broadcasts reach the neighbour. */
   private static final int MOST_ROWS_IN_VAIN = 16;
 
+  /** Past this, a missing hello is no news. */
+  private static final double MOST_HELLO_LOSS = 0.45;
+
   private final Link link;
   private final Recipient recipient;
   private @Nullable Group group;
@@ -99,6 +102,10 @@ final class Reach {
     return hearsUs(now) && recipient.loss() < WELL_HEARD_LOSS;
   }
 
+  boolean missesMost() {
+    return recipient.loss() > 0.5;
+  }
+
   boolean hearsWell(NodeId other) {
     Integer loss = heardByIt.get(other.mark());
     return loss != null && loss < 255 * WELL_HEARD_LOSS;
@@ -114,6 +121,7 @@ final class Reach {
     return group != null
         && group.hearsAnyone(now)
         && !isDeaf(now)
+        && Math.max(recipient.loss(), link.intake().broadcasts().meter().loss()) < MOST_HELLO_LOSS
         && now - Math.max(heardItAt, link.liveness().upAt()) < GIVE_UP_AFTER;
   }
 

@@ -12,7 +12,9 @@ final class Recipient {
   private static final long LEAST_SILENCE = 500 * MILLI;
 
   /** After this long, a silent member of a broadcast's audience stops holding up the rest. */
-  private static final long HOLDS_OTHERS = 50 * MILLI;
+  static final long HOLDS_OTHERS = 50 * MILLI;
+
+  private static final double CLEAN_LOSS = 0.01;
 
   private static final long LONGEST_PROBE_GAP = 80 * MILLI;
   private static final long SCARCE_LEAST_TIMEOUT = 250 * MILLI;
@@ -139,9 +141,16 @@ final class Recipient {
     probeAt = NEVER;
   }
 
-  /** Whether it has ignored several probes, since before a time at which someone did answer. */
+  /**
+   * Whether it has ignored more than its loss explains, since before a time at which someone did
+   * answer.
+   */
   boolean isSilentSince(long answeredAt, long now) {
-    return unansweredProbes >= 3 && now - silentSince >= HOLDS_OTHERS && silentSince < answeredAt;
+    if (silentSince >= answeredAt || now - silentSince < HOLDS_OTHERS) {
+      return false;
+    }
+    return unansweredProbes >= 3
+        || (loss < CLEAN_LOSS && now - silentSince >= HOLDS_OTHERS + link.roundTrip().smoothed());
   }
 
   /** Whether more probes have failed than the link's loss can explain. */

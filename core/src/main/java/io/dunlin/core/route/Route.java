@@ -159,7 +159,10 @@ final class Route {
         link ->
             link.node().equals(origin)
                 || (!router.children(origin).contains(link) && upstreams.hasServed(link)));
-    if (!receivers.isEmpty()) {
+    if (!receivers.isEmpty() && now < links.nextRelayAt()) {
+      // By then, others may have served them.
+      relayTimer.set(links.nextRelayAt() + context.jitter(0, SETTLE));
+    } else if (!receivers.isEmpty()) {
       context.count(Counter.QUERIES_SENT);
       links.announce(ourCopy(now), receivers, now);
     }

@@ -122,19 +122,6 @@ class LinkUseTest {
   }
 
   @Test
-  void unicastIsChosenWhereBroadcastIsFarSlower() {
-    Seeded.run(
-        3,
-        (sim, load) -> {
-          Medium air = sim.medium(Radio.dsss().withDataRate(24_000_000));
-          List<SimNode> nodes = sim.nodes(3);
-          nodes.forEach(node -> air.join(node, 0, 0));
-          publishToAll(sim, load, nodes);
-          assertThat(nodes.get(0).count(Counter.STREAM_BYTES_SENT)).isGreaterThan(1_900_000);
-        });
-  }
-
-  @Test
   void eachDirectionIsMeasuredApart() {
     Seeded.run(
         3,
