@@ -14,7 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 final class NodeCommand implements Command {
   private static final String WEB = "--web";
-  private static final long WATCH_MILLIS = 500;
+  private static final long WATCH_MILLIS = 1_000;
 
   @Override
   public void describe(CommandSpec spec) {

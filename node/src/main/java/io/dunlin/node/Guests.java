@@ -32,6 +32,13 @@ final class Guests {
 
   private static final long TURN_NANOS = 2_000_000_000;
   private static final long SCAN_MILLIS = 500;
+
+  /**
+   * Looking costs an idle node more than all its traffic, so one that stays up looks less often.
+   */
+  private static final long SETTLED_SCAN_MILLIS = 3_000;
+
+  private static final long YOUTH_NANOS = 20_000_000_000L;
   private static final long TEND_MILLIS = 50;
 
   /** Time for what a guest knows to reach the host, and for its last answers to arrive. */
@@ -100,8 +107,7 @@ final class Guests {
           lodge(adopted.remove());
         }
         tend(System.nanoTime() - startNanos);
-      } while (!dismissed.await(
-          guests.isEmpty() && !crowded ? SCAN_MILLIS : TEND_MILLIS, MILLISECONDS));
+      } while (!dismissed.await(pauseMillis(System.nanoTime() - startNanos), MILLISECONDS));
       Set<String> known = host.duties().subscriptions();
       guests.forEach(guest -> guest.leave(known));
       while (!guests.isEmpty() && !aborted) {
@@ -118,6 +124,13 @@ final class Guests {
         gone.complete(null);
       }
     }
+  }
+
+  private long pauseMillis(long ageNanos) {
+    if (!guests.isEmpty() || crowded) {
+      return TEND_MILLIS;
+    }
+    return ageNanos < YOUTH_NANOS ? SCAN_MILLIS : SETTLED_SCAN_MILLIS;
   }
 
   private void adopt() {

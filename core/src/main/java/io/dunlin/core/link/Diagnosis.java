@@ -40,7 +40,8 @@ final class Diagnosis {
     }
     Broadcasts verdict = link.reach().verdict(now);
     double loss = link.reach().recipient().loss();
-    if (verdict != Broadcasts.NOT_HEARD && (verdict != Broadcasts.TOO_LOSSY || loss < REMARKABLE_LOSS)) {
+    if (verdict != Broadcasts.NOT_HEARD
+        && (verdict != Broadcasts.TOO_LOSSY || loss < REMARKABLE_LOSS)) {
       broadcastsWorkedAt = now;
     } else if (now - Math.max(broadcastsWorkedAt, link.liveness().upAt()) > LASTING) {
       toldOfBroadcasts = true;

@@ -93,7 +93,9 @@ final class Flight {
     boolean early = now < allowedAt;
     if (early) {
       wakeUp.setBy(allowedAt);
-    } else if (windowIsFull && waiting.size() > 1 && now - answeredAt < 10 * Recipient.HOLDS_OTHERS) {
+    } else if (windowIsFull
+        && waiting.size() > 1
+        && now - answeredAt < 10 * Recipient.HOLDS_OTHERS) {
       wakeUp.setBy(now + Recipient.HOLDS_OTHERS / 4); // One of them may be left behind by then.
     }
     if (early || windowIsFull) {

@@ -1,7 +1,7 @@
 package io.dunlin.core.link;
 
-import io.dunlin.core.base.Nanos;
 import io.dunlin.core.base.Context;
+import io.dunlin.core.base.Nanos;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Frame;
 import io.dunlin.core.wire.FrameType;
@@ -140,7 +140,9 @@ public final class Links {
     spread(frame.encode(), receivers, false, nowNanos);
   }
 
-  /** Like {@link #sendOnce}, but by unicast wherever one lost broadcast would stop a flood. */
+  /**
+   * Like {@link #sendOnce}, but by unicast wherever a broadcast may be lost and so stop a flood.
+   */
   public void announce(Frame frame, Collection<Link> receivers, long nowNanos) {
     spread(frame.encode(), receivers, true, nowNanos);
   }
@@ -182,7 +184,7 @@ public final class Links {
       return !link.reach().isDeaf(now) && !(fewOtherWays && link.reach().missesMost());
     }
     return surely
-        ? link.crowd() > SPARSE && link.reach().hearsUsWell(now)
+        ? (link.crowd() > SPARSE && link.reach().hearsUsWell(now)) || link.reach().hearsAll(now)
         : link.reach().hearsUs(now);
   }
 }

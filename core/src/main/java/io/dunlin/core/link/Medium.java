@@ -183,7 +183,8 @@ final class Medium {
     if (probesPaidUntil > now + 2 * PROBE_COST) {
       return false;
     }
-    probesPaidUntil = Math.max(probesPaidUntil, now) + PROBE_COST * (isThronged() ? crowd() / 10 : 1);
+    probesPaidUntil =
+        Math.max(probesPaidUntil, now) + PROBE_COST * (isThronged() ? crowd() / 10 : 1);
     return true;
   }
 

@@ -102,6 +102,10 @@ final class Reach {
     return hearsUs(now) && recipient.loss() < WELL_HEARD_LOSS;
   }
 
+  boolean hearsAll(long now) {
+    return now - heardUsAt < Group.HELLO_GAP * 12 / 10 && recipient.loss() < 0.015;
+  }
+
   boolean missesMost() {
     return recipient.loss() > 0.5;
   }

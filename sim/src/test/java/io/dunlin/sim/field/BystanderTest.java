@@ -3,33 +3,16 @@ package io.dunlin.sim.field;
 import static io.dunlin.sim.protocol.Seeded.ms;
 import static io.dunlin.sim.protocol.Seeded.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import io.dunlin.core.base.Counter;
-import io.dunlin.core.link.LinkStatus;
-import io.dunlin.core.link.LinkStatus.Broadcasts;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.Simulation;
-import io.dunlin.sim.net.Address;
-import io.dunlin.sim.protocol.Seeded;
-import io.dunlin.sim.radio.Medium;
-import io.dunlin.sim.radio.Radio;
-import io.dunlin.sim.wired.Link;
-import io.dunlin.sim.workload.DeliveryReport;
 import io.dunlin.sim.workload.Latency;
-import io.dunlin.sim.workload.Publisher;
 import io.dunlin.sim.workload.Subscriber;
 import io.dunlin.sim.workload.Workload;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
-
-
 
 /** What one subscriber's troubles, or passing visitors, cost a subscriber that is doing well. */
 class BystanderTest {
@@ -53,16 +36,18 @@ class BystanderTest {
         scene -> {
           SimNode visitor = scene.nodes().get(4);
           for (int visit = 0; visit < 8; visit++) {
-            scene.sim().after(ms(1300L * visit), () -> scene.load().subscribe(visitor.start(), "#"));
-            scene.sim().after(ms(1300L * visit + 400), visit % 2 == 0 ? visitor::leave : visitor::crash);
+            scene
+                .sim()
+                .after(ms(1300L * visit), () -> scene.load().subscribe(visitor.start(), "#"));
+            scene
+                .sim()
+                .after(ms(1300L * visit + 400), visit % 2 == 0 ? visitor::leave : visitor::crash);
           }
         };
     assertWithinATenth(serve(true, scene -> {}), serve(true, visits));
   }
 
   private static void assertWithinATenth(Service usual, Service disturbed) {
-    System.out.println("DBG " + usual + usual.latency().p90Nanos() + " " + disturbed + disturbed.latency().p90Nanos());
-    if (Boolean.getBoolean("dbg")) return;
     assertThat(disturbed.bulkMessages()).isGreaterThan(usual.bulkMessages() * 9 / 10);
     assertThat(disturbed.latency().p50Nanos()).isLessThan(usual.latency().p50Nanos() * 11 / 10);
     assertThat(disturbed.latency().p90Nanos()).isLessThan(usual.latency().p90Nanos() * 11 / 10);

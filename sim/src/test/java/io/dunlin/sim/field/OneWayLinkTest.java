@@ -3,33 +3,13 @@ package io.dunlin.sim.field;
 import static io.dunlin.sim.protocol.Seeded.ms;
 import static io.dunlin.sim.protocol.Seeded.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
-import io.dunlin.core.link.LinkStatus.Broadcasts;
 import io.dunlin.sim.SimNode;
-import io.dunlin.sim.Simulation;
-import io.dunlin.sim.net.Address;
 import io.dunlin.sim.protocol.Seeded;
-import io.dunlin.sim.radio.Medium;
-import io.dunlin.sim.radio.Radio;
 import io.dunlin.sim.wired.Link;
-import io.dunlin.sim.workload.DeliveryReport;
-import io.dunlin.sim.workload.Latency;
-import io.dunlin.sim.workload.Publisher;
-import io.dunlin.sim.workload.Subscriber;
-import io.dunlin.sim.workload.Workload;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
-
-
 
 /** One node hears another that does not hear it. */
 class OneWayLinkTest {

@@ -3,36 +3,25 @@ package io.dunlin.sim.field;
 import static io.dunlin.sim.protocol.Seeded.ms;
 import static io.dunlin.sim.protocol.Seeded.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.core.link.LinkStatus.Broadcasts;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.Simulation;
-import io.dunlin.sim.net.Address;
 import io.dunlin.sim.protocol.Seeded;
 import io.dunlin.sim.radio.Medium;
 import io.dunlin.sim.radio.Radio;
-import io.dunlin.sim.wired.Link;
-import io.dunlin.sim.workload.DeliveryReport;
-import io.dunlin.sim.workload.Latency;
-import io.dunlin.sim.workload.Publisher;
-import io.dunlin.sim.workload.Subscriber;
 import io.dunlin.sim.workload.Workload;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
-
 
 /** Radios on which broadcast is worse than unicast. Plain unicast is the same nodes as peers. */
 class PoorBroadcastTest {
-  private static final Radio SAME_RATE = Radio.dsss().withDataRate(11_000_000).withBasicRate(11_000_000);
+  private static final Radio SAME_RATE =
+      Radio.dsss().withDataRate(11_000_000).withBasicRate(11_000_000);
   private static final Radio SLOW_BROADCAST = Radio.dsss().withDataRate(24_000_000);
 
   /** The chance that a node, by its number, loses a broadcast at this time. */
@@ -86,7 +75,10 @@ class PoorBroadcastTest {
               .filteredOn(link -> link.broadcasts() != Broadcasts.USABLE)
               .extracting(LinkStatus::name)
               .containsExactly("n3");
-          assertThat(nodes.get(0).warnings()).singleElement().asString().contains("n3", "hears none");
+          assertThat(nodes.get(0).warnings())
+              .singleElement()
+              .asString()
+              .contains("n3", "hears none");
         });
   }
 
@@ -106,7 +98,9 @@ class PoorBroadcastTest {
           }
           long airtime = airtimeToDeliver(sim, load, nodes, air);
           double ratio = (double) airtime / plainUnicast(sim.seed(), radio, nodes.size());
-          assertThat(ratio).as("airtime, with %d subscribers on %s", subscribers, radio).isLessThan(1.2);
+          assertThat(ratio)
+              .as("airtime, with %d subscribers on %s", subscribers, radio)
+              .isLessThan(1.2);
           check.accept(nodes);
         });
   }

@@ -9,8 +9,6 @@ import io.dunlin.core.base.Counter;
 import io.dunlin.core.link.LinkStatus;
 import io.dunlin.sim.SimNode;
 import io.dunlin.sim.Simulation;
-import io.dunlin.sim.radio.Medium;
-import io.dunlin.sim.radio.Radio;
 import io.dunlin.sim.wired.Link;
 import io.dunlin.sim.wired.Traffic;
 import io.dunlin.sim.workload.DeliveryReport;
