@@ -106,6 +106,7 @@ final class Group implements Emitter.Destination {
   void onMemberChanged(Link member, long now) {
     upMembers = (int) members.stream().filter(Link::isUp).count();
     medium.setSharers(upMembers + 1);
+    medium.setKnown(members.size());
     // The newcomer cannot count on its broadcasts until a hello of ours lists it.
     if (member.isUp() && !medium.isScarce(now)) {
       helloTimer.setBy(now + context.jitter(0, Math.min(HELLO_GAP, 20 * MILLI * upMembers)));

@@ -180,8 +180,7 @@ public final class Links {
 
   private static boolean mayBroadcastTo(Link link, boolean surely, long now) {
     if (link.isScarce(now)) {
-      boolean fewOtherWays = surely && link.crowd() <= 2 * SPARSE;
-      return !link.reach().isDeaf(now) && !(fewOtherWays && link.reach().missesMost());
+      return !link.reach().isDeaf(now) && !(surely && link.reach().isPoorForHellos());
     }
     return surely
         ? (link.crowd() > SPARSE && link.reach().hearsUsWell(now)) || link.reach().hearsAll(now)

@@ -26,6 +26,7 @@ final class Medium {
   private static final double UNTIMED_NANOS_PER_BYTE = 8000;
 
   private static final int CROWD = 5;
+  private static final int CONTENDERS = 6;
   private static final int THRONG = 30;
   private static final int CONTROL_OVERHEAD_BYTES = 100;
 
@@ -44,6 +45,9 @@ final class Medium {
   private final ControlShare control = new ControlShare();
   private int sharers = 2;
   private int heard;
+
+  /** Neighbours lately linked, up or down: unlike the others, a count that no jam lowers. */
+  private int known;
   private long sources;
   private double busyNanos;
   private double lastLoad;
@@ -102,6 +106,18 @@ final class Medium {
   /** Whether the crowd is so large that even frames for one neighbour must keep to its share. */
   boolean isThronged() {
     return crowd() >= THRONG && mayBeTooSlowFor(crowd());
+  }
+
+  void setKnown(int nodes) {
+    known = nodes;
+  }
+
+  /**
+   * Whether lost broadcasts are likely to be collisions. Turning to unicast then only adds to them,
+   * until the medium collapses.
+   */
+  boolean isContended() {
+    return known >= CONTENDERS && mayBeTooSlowFor(known);
   }
 
   private int crowd() {
@@ -194,7 +210,7 @@ final class Medium {
       return false; // Using unicast is how it gets timed.
     }
     // A lost broadcast costs twice: its repair, and the acknowledgement that calls for that.
-    double worth = (1 - broadcastLoss) * (1 - broadcastLoss);
+    double worth = (1 - broadcastLoss) * (isContended() ? 1 : 1 - broadcastLoss);
     return broadcast.nanosPerByte < unicasts * unicast.nanosPerByte * worth;
   }
 

@@ -106,8 +106,10 @@ final class Reach {
     return now - heardUsAt < Group.HELLO_GAP * 12 / 10 && recipient.loss() < 0.015;
   }
 
-  boolean missesMost() {
-    return recipient.loss() > 0.5;
+  /** Whether most broadcasts are lost, and for some other reason than a crowd. */
+  boolean isPoorForHellos() {
+    return !link.medium().isContended()
+        && Math.max(recipient.loss(), link.intake().broadcasts().meter().loss()) > MOST_HELLO_LOSS;
   }
 
   boolean hearsWell(NodeId other) {
@@ -125,7 +127,7 @@ final class Reach {
     return group != null
         && group.hearsAnyone(now)
         && !isDeaf(now)
-        && Math.max(recipient.loss(), link.intake().broadcasts().meter().loss()) < MOST_HELLO_LOSS
+        && !isPoorForHellos()
         && now - Math.max(heardItAt, link.liveness().upAt()) < GIVE_UP_AFTER;
   }
 

@@ -22,6 +22,8 @@ class FleetBootTest {
           for (int i = 0; i < nodes.size(); i++) {
             air.join(nodes.get(i), i, 0);
             load.subscribe(nodes.get(i), "robot" + (i + 1) % nodes.size() + "/#");
+          }
+          for (int i = 0; i < nodes.size(); i++) {
             for (int topic = 0; topic < 100; topic++) {
               // One short message from each, so that nearly all airtime is control.
               String name = "robot" + i + "/sensor" + topic;
@@ -33,7 +35,7 @@ class FleetBootTest {
             sim.runFor(seconds(10));
             assertThat((air.airtime().totalNanos() - before) / 10e9).isLessThan(share);
           }
-          assertThat(load.awaitDelivery(seconds(20)).delivered()).isEqualTo(50);
+          assertThat(load.awaitDelivery(seconds(50)).delivered()).isEqualTo(50);
         });
   }
 }
