@@ -48,6 +48,7 @@ final class Medium {
 
   /** Neighbours lately linked, up or down: unlike the others, a count that no jam lowers. */
   private int known;
+
   private long sources;
   private double busyNanos;
   private double lastLoad;
