@@ -27,7 +27,13 @@ final class ProgressDisplay implements Consumer<FileProgress>, AutoCloseable {
   private String shown = "";
 
   ProgressDisplay(Streams streams) {
+    this(streams, null);
+  }
+
+  /** With null, it finds out whether there is a terminal when the first file comes. */
+  ProgressDisplay(Streams streams, @Nullable Boolean terminal) {
     this.streams = streams;
+    this.terminal = terminal;
   }
 
   @Override

@@ -1,11 +1,16 @@
 package io.dunlin.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dunlin.cli.demo.LossyLink;
+import io.dunlin.node.FileProgress;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -43,6 +48,7 @@ class FileCommandsTest extends CommandFixture {
     redirected(new ByteArrayInputStream(content), null, "pub", "t", "--file=-", "--wait-for=1")
         .exits(0);
     assertThat(sub.exits(0).bytes()).isEqualTo(content);
+    assertThat(sub.err()).doesNotContain("\r");
   }
 
   @Test
@@ -68,6 +74,18 @@ class FileCommandsTest extends CommandFixture {
 
     later.exits(0);
     assertResumed(again);
+  }
+
+  @Test
+  void aTerminalGetsABar() {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Streams streams =
+        new Streams(InputStream.nullInputStream(), err, new PrintStream(err), environment());
+    try (ProgressDisplay display = new ProgressDisplay(streams, true)) {
+      display.accept(new FileProgress("a\033b", 1 << 20, 8 << 20));
+      display.accept(new FileProgress("a\033b", 8 << 20, 8 << 20));
+    }
+    assertThat(err.toString(UTF_8)).contains("a?b", "100%", "8/8 MiB").endsWith("\n");
   }
 
   private String near() {

@@ -6,14 +6,17 @@ import io.dunlin.jms.DunlinConnectionFactory;
 import io.dunlin.node.MeshKey;
 import io.dunlin.node.Node;
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSProducer;
 import jakarta.jms.MapMessage;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.Topic;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,17 @@ class JmsToSubTest extends CommandFixture {
     Map<String, String> environment = new HashMap<>(super.environment());
     environment.put("DUNLIN_KEY_FILE", folder.resolve("mesh.key").toString());
     return environment;
+  }
+
+  @Test
+  void aStreamedFileIsOneBytesMessage() throws Exception {
+    byte[] content = new byte[5_000_000];
+    new SplittableRandom(1).nextBytes(content);
+    Path file = Files.write(folder.resolve("image"), content);
+    JMSConsumer consumer = context.createConsumer(topic);
+    Run pub = dunlin("pub", "t", "--file", file.toString(), "--wait-for", "1");
+    assertThat(consumer.receiveBody(byte[].class, 30_000)).isEqualTo(content);
+    pub.exits(0);
   }
 
   @Test

@@ -124,6 +124,7 @@ final class FileFormat {
   }
 
   /** What one of a node's subscribers tells the sender. */
+  @SuppressWarnings("EnumOrdinal")
   record Report(long subscriber, State state, long round, long heldBytes, String reason) {
     static Report decode(Message message) {
       WireReader in = message.envelope().bodyReader();
@@ -135,7 +136,6 @@ final class FileFormat {
       return new Report(subscriber, State.values()[state], in.varint(), in.offset(), in.string());
     }
 
-    @SuppressWarnings("EnumOrdinal")
     byte[] encode() {
       WireWriter out = new WireWriter().u8(Envelope.PLAIN_BYTES).varint(subscriber);
       return out.u8(state.ordinal()).varint(round).varint(heldBytes).string(reason).toByteArray();

@@ -76,8 +76,7 @@ final class PartFile implements Closeable {
     }
   }
 
-  /** Deletes the parts that nobody came back for. */
-  @SuppressWarnings("TimeZoneUsage") // A wrong clock costs only a fresh start.
+  /** Deletes the parts that nobody came back for. A wrong clock costs only a fresh start. */
   static void sweep(Path folder) throws IOException {
     Instant limit = Instant.now().minus(FORSAKEN);
     try (DirectoryStream<Path> parts =

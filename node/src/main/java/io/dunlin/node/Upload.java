@@ -23,6 +23,7 @@ import java.util.function.Consumer;
  */
 final class Upload {
   private static final Duration TURN = Duration.ofMillis(50);
+  private static final long SLOW_DIGEST_BYTES = 256 << 20;
   private static final long PROBE_NANOS = 1_000_000_000L;
 
   /** How long the first round waits for all to answer, so that one round can serve them. */
@@ -64,6 +65,9 @@ final class Upload {
     this.ttlMillis = ttlMillis;
     this.progress = progress;
     long size = file.size();
+    if (size >= SLOW_DIGEST_BYTES) {
+      Log.LOG.info("reading {} for its digest", Text.quote(name));
+    }
     String digest = HexFormat.of().formatHex(FileFormat.digestOf(file, size).digest());
     offer = new Offer(new SecureRandom().nextLong(), size, digest, name);
     recipients = new Recipients(offer, transfers.patienceNanos());

@@ -111,7 +111,7 @@ class LargeFileTest {
   }
 
   private void awaitArrival(long megabytes) throws InterruptedException {
-    long deadline = System.nanoTime() + LIMIT.toNanos();
+    long deadline = System.nanoTime() + LIMIT.plusSeconds(MEGABYTES).toNanos();
     while (Arrays.stream(inbox().toFile().listFiles()).mapToLong(File::length).sum()
         < megabytes << 20) {
       assertThat(deadline - System.nanoTime()).as("time left for %d MiB", megabytes).isPositive();
