@@ -96,9 +96,11 @@ class FilesTest extends TestMesh {
     Future<FileResult> result = send(1);
     await().atMost(PATIENCE).until(() -> receiver.counters().get(Counter.MESSAGES_DELIVERED) > 0);
     Files.write(file, new byte[content.length]);
-    inBackground(() -> saving.receive(PATIENCE));
+    Future<Message> first = inBackground(() -> next(saving));
     assertThat(result.get().failures()).singleElement().asString().contains("digest");
     assertThat(names()).isEmpty();
+    publisher.publish("after");
+    assertThat(first.get().text()).isEqualTo("after");
   }
 
   @Test
