@@ -27,7 +27,9 @@ record ArtemisProvider() implements Provider {
   public Map<String, String> settings(Load load) {
     Map<String, String> settings = new TreeMap<>();
     settings.put("journalType", "NIO");
-    settings.put("journalBufferTimeout_NIO", "100000");
+    // A lone sender has nobody to share a sync with, so it gets no buffer to wait in.
+    boolean alone = load.kind() == Load.Kind.SEND && load.threads() == 1;
+    settings.put("journalBufferTimeout_NIO", alone ? "0" : "100000");
     settings.put("journalFileSize", "" + (32 << 20));
     settings.put("journalMinFiles", "4");
     settings.put("client.minLargeMessageSize", "2000000000");
