@@ -1,6 +1,7 @@
 package io.dunlin.core.store;
 
 import io.dunlin.core.base.Nanos;
+import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayDeque;
@@ -20,6 +21,7 @@ public final class LogJournal implements Journal {
 
   private final Index index = new Index();
   private final Queue<Waiter> waiters = new ArrayDeque<>();
+  private final String location;
   private final Damage damage;
   private final WriteBuffer buffer;
   private final Flusher flusher;
@@ -39,6 +41,7 @@ public final class LogJournal implements Journal {
    * @throws StoreException if the store is of another version, or the disk fails
    */
   public LogJournal(Disk disk, long salt, Consumer<String> warnings) {
+    location = disk.location();
     Folder folder = new Folder(disk, salt);
     Segments segments = new Segments(disk, folder);
     damage = new Damage(disk, segments, warnings);
@@ -48,7 +51,7 @@ public final class LogJournal implements Journal {
     buffer = new WriteBuffer(found.state().synced());
     flusher = new Flusher(disk, segments, buffer, warnings);
     space = new Space(disk, folder, segments, buffer, index);
-    appender = new Appender(disk.location(), folder.salt(), buffer, flusher, space);
+    appender = new Appender(location, folder.salt(), buffer, flusher, space);
     records = new Records(folder.salt(), segments, buffer, index, damage);
     reclaimer =
         new Reclaimer(
@@ -126,8 +129,16 @@ public final class LogJournal implements Journal {
     Index.Entry entry = index.nextOfKind(kind.code(), 0);
     for (; entry != null; entry = index.nextOfKind(kind.code(), entry.id())) {
       WireReader record = records.read(entry);
-      if (record != null) {
-        visitor.visit(entry.id(), record);
+      try {
+        if (record != null) {
+          visitor.visit(entry.id(), record);
+        }
+      } catch (MalformedException e) {
+        // Its checksum is sound, so it is no damage to pass over: it was written that way.
+        throw new StoreException(
+            "the store %s holds a record (%s %s) that this version cannot read; upgrade Dunlin, or give another data-dir"
+                .formatted(location, kind, entry.id()),
+            e);
       }
     }
   }

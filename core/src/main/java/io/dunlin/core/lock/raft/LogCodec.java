@@ -1,6 +1,7 @@
 package io.dunlin.core.lock.raft;
 
 import io.dunlin.core.lock.Lists;
+import io.dunlin.core.lock.table.Command;
 import io.dunlin.core.wire.MalformedException;
 import io.dunlin.core.wire.WireReader;
 import io.dunlin.core.wire.WireWriter;
@@ -57,7 +58,7 @@ final class LogCodec {
         .setTerm(readTerm(in))
         .setOperation(
             switch (in.u8()) {
-              case 0 -> in.blob();
+              case 0 -> readCommands(in);
               case 1 -> readChange(MembershipChangeMode.ADD_LEARNER, in);
               case 2 -> readChange(MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER, in);
               case 3 -> readChange(MembershipChangeMode.REMOVE_MEMBER, in);
@@ -106,6 +107,15 @@ final class LogCodec {
 
   static int readChunkCount(WireReader in) {
     return in.varint(1 << 20);
+  }
+
+  /** Checked on arrival: once stored and committed, a bad entry would stop every start. */
+  private static byte[] readCommands(WireReader in) {
+    byte[] entry = in.blob();
+    for (WireReader commands = new WireReader(entry); commands.remaining() > 0; ) {
+      Command.read(commands);
+    }
+    return entry;
   }
 
   private static UpdateRaftGroupMembersOp readChange(MembershipChangeMode mode, WireReader in) {
