@@ -25,6 +25,7 @@
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
