@@ -66,6 +66,7 @@ final class Recovery {
 
   private void onMessage(long id, WireReader in) {
     MessageHead head = stock.records().readHead(in);
+    in.skip(in.count()); // The topic: if it is malformed, fail now and not at delivery.
     if (head.queue().equals(Records.BODY) || head.queue().equals(Records.RECENT)) {
       // A transaction may be committed after a message that was sent later.
       long previous = recent.isEmpty() ? LONG_AGO : recent.get(recent.size() - 1).sentNanos;

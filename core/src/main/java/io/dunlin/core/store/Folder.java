@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** The names of a store's files, and what they said when it was opened. */
 final class Folder {
   private static final String VERSION = "1";
+  private static final int POSITION_BITS = 62;
+  private static final int ID_BITS = 48;
   private static final HexFormat HEX = HexFormat.of();
 
   private final NavigableMap<Long, Long> segmentLengths = new TreeMap<>();
@@ -58,9 +60,16 @@ final class Folder {
           "the store %s holds files of two stores, such as %s; move those of one away"
               .formatted(disk.location(), name));
     }
+    boolean state = name.startsWith("state-");
+    if ((field(name, 1) | (state ? field(name, 2) : 0)) >>> POSITION_BITS != 0
+        || (state && field(name, 3) >>> ID_BITS != 0)) {
+      throw new StoreException(
+          "the store %s holds a file with an impossible name, %s; move it away"
+              .formatted(disk.location(), name));
+    }
     salt = field(name, 0);
     salted = true;
-    if (name.startsWith("state-")) {
+    if (state) {
       // Names sort by age, and a copy of a store over an older one leaves two.
       if (bookmark != null) {
         leftovers.add(name(bookmark));

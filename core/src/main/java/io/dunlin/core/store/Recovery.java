@@ -147,15 +147,16 @@ final class Recovery {
 
   /** Makes what was read durable, and erases what was not, before anyone acts on either. */
   private void settle(long end) {
-    long from = Math.min(synced, end);
+    // A gap between files is stepped over, since it may be of any length.
+    long from = segments.nextHeld(Math.min(synced, end));
     long to = Math.max(end, scanner.usedEnd());
     // Syncing is not enough: after a failed sync, the cache may call bytes clean that never landed.
     for (int slices = 1; from < to; slices++) {
       byte[] slice = new byte[(int) Math.min(SLICE_BYTES, to - from)];
       segments.read(from, slice, 0, (int) Math.max(0, Math.min(slice.length, end - from)));
       segments.write(from, slice, 0, slice.length);
-      from += slice.length;
-      if (from == to || slices % SLICES_PER_SYNC == 0) {
+      from = segments.nextHeld(from + slice.length);
+      if (from >= to || slices % SLICES_PER_SYNC == 0) {
         disk.sync();
         disk.awaitSynced();
         check(disk.failure());
