@@ -8,6 +8,7 @@ import io.dunlin.core.post.Sorter;
 import io.dunlin.core.wire.Dispatcher;
 import io.dunlin.core.wire.Dispatcher.Handler;
 import io.dunlin.core.wire.FrameType;
+import io.dunlin.core.wire.NodeId;
 import io.dunlin.core.wire.WireReader;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -36,11 +37,12 @@ final class Taps {
         }
       };
 
-  private record Tap(Handler<Object, WireReader> handler, FrameType type, Edits edits)
+  private record Tap(Handler<Object, WireReader> handler, FrameType type, Edits edits, NodeId self)
       implements Handler<Object, WireReader> {
     @Override
     public void handle(Object from, WireReader body, long nowNanos) {
-      handler.handle(from, edits.apply(type.code(), body), nowNanos);
+      // What a node sends to itself crosses no wire.
+      handler.handle(from, self.equals(from) ? body : edits.apply(type.code(), body), nowNanos);
     }
   }
 
@@ -52,7 +54,7 @@ final class Taps {
       for (FrameType type : FrameType.values()) {
         Handler<Object, WireReader> handler = handlers.get(type.code());
         if (handler != null && !(handler instanceof Tap)) {
-          dispatcher.on(type, new Tap(handler, type, edits));
+          dispatcher.on(type, new Tap(handler, type, edits, engine.id()));
         }
       }
     }

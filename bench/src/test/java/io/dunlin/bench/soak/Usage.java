@@ -22,8 +22,8 @@ record Usage(long heapKb, long residentKb, long threads, long descriptors) {
   /** The compiler goes on adding code, and the heap's pages are touched one by one. */
   private static final long RESIDENT_SLACK_KB = 16_384;
 
-  /** A store that has outgrown a file holds the next one open as well. */
-  private static final long DESCRIPTOR_SLACK = 1;
+  /** A store opens and closes files as its log moves on. */
+  private static final long DESCRIPTOR_SLACK = 2;
 
   static Usage ofThisProcess() throws IOException {
     System.gc();
