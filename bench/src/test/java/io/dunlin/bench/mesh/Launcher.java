@@ -17,7 +17,7 @@ final class Launcher {
   /** Far beyond what any step needs, so that only a fault reaches it. */
   static final Duration LIMIT = Duration.ofSeconds(60);
 
-  private static final String PATH = System.getProperty("dunlin.launcher");
+  static final String PATH = System.getProperty("dunlin.launcher");
 
   private final Path folder;
   private final Path key;
