@@ -8,10 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 final class ClasspathCommand implements Command {
+  /** The libraries of the command alone, which could clash with a program's own versions. */
+  private static final List<String> COMMAND_ONLY =
+      List.of("picocli", "gson", "error_prone", "cytoscape", "uplot", "progressbar", "jline");
+
   @Override
   public void describe(CommandSpec spec) {
     spec.usageMessage().description("Print the jars that a JMS program needs, for java -cp.");
@@ -19,16 +22,19 @@ final class ClasspathCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Streams streams) {
-    List<Path> commandOnly = List.of(jarOf(Main.class), jarOf(CommandLine.class));
+    Path command = jarOf(Main.class);
     StringJoiner classpath = new StringJoiner(File.pathSeparator, "", "\n");
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       Path jar = realPath(entry);
-      if (!entry.isEmpty() && !commandOnly.contains(jar)) {
+      String name = String.valueOf(jar.getFileName());
+      if (!entry.isEmpty()
+          && !jar.equals(command)
+          && COMMAND_ONLY.stream().noneMatch(name::startsWith)) {
         classpath.add(jar.toString());
       }
     }
     // With no logger, SLF4J would swallow the report of a gap.
-    Path logger = jarOf(Main.class).resolveSibling("logger/slf4j-simple.jar");
+    Path logger = command.resolveSibling("logger/slf4j-simple.jar");
     if (Files.exists(logger)) {
       classpath.add(logger.toString());
     }

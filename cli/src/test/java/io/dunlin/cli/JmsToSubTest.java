@@ -64,8 +64,10 @@ class JmsToSubTest extends CommandFixture {
     Path file = Files.write(folder.resolve("image"), content);
     JMSConsumer consumer = context.createConsumer(topic);
     Run pub = dunlin("pub", "t", "--file", file.toString(), "--wait-for", "1");
-    assertThat(consumer.receiveBody(byte[].class, 30_000)).isEqualTo(content);
+    pub.says("found 1 subscriber");
+    byte[] body = consumer.receiveBody(byte[].class, 30_000);
     pub.exits(0);
+    assertThat(body).isEqualTo(content);
   }
 
   @Test

@@ -107,7 +107,7 @@ class UsageTest extends CommandFixture {
     assertThat(jars)
         .allMatch(jar -> Path.of(jar).isAbsolute())
         .anyMatch(jar -> jar.contains("jakarta.jms-api"))
-        .noneMatch(jar -> jar.contains("picocli"))
+        .noneMatch(jar -> jar.contains("picocli") || jar.contains("gson") || jar.contains("jline"))
         .doesNotContain(new File("target/classes").getCanonicalPath());
   }
 }
