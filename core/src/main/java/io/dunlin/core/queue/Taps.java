@@ -146,7 +146,7 @@ final class Taps {
     private void fileArrived(long now) {
       if (missed > 0) {
         warner.warn(
-            "%s was heard of too late for any non-persistent messages among %s; send them persistent"
+            "%s was heard of %s messages late; any of those that were not persistent are lost to it"
                 .formatted(target.spec.name(), missed),
             now);
         missed = 0;
