@@ -1,12 +1,14 @@
 package io.dunlin.bench.systems;
 
 import io.dunlin.bench.cases.Case;
+import io.dunlin.bench.testbed.NativePart;
 import java.util.Map;
 
 /** Cyclone DDS, reliable and keeping all history. Its settings fill in its XML configuration. */
 public record Cyclone() implements Contender {
   public static final String NAME = "Cyclone";
-  private static final Driver DRIVER = new Driver("cyclone", "cyclonedds-dev cyclonedds-tools");
+  private static final NativePart DRIVER =
+      new NativePart("libcyclone-driver.so", "g++ cyclonedds-dev cyclonedds-tools");
   private static final String CONFIGURATION =
       """
       <CycloneDDS><Domain>

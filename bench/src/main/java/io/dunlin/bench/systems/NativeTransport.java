@@ -1,19 +1,20 @@
 package io.dunlin.bench.systems;
 
+import io.dunlin.bench.testbed.NativePart;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A peer that is a C library, behind a {@link Driver}. It is called through JNI so that the same
+ * A peer that is a C library, behind a few lines of C++. It is called through JNI so that the same
  * code sends, checks and times its messages as everyone else's.
  */
 final class NativeTransport implements Transport {
   private final int messageBytes;
 
-  NativeTransport(Driver driver, Seat seat, Map<String, String> settings) {
-    System.load(driver.library().toString());
+  NativeTransport(NativePart driver, Seat seat, Map<String, String> settings) {
+    System.load(driver.path().toString());
     messageBytes = seat.benchCase().messageBytes();
     Map<String, String> all = new TreeMap<>(settings);
     all.put("index", "" + seat.index());

@@ -2,12 +2,13 @@ package io.dunlin.bench.systems;
 
 import io.dunlin.bench.cases.Case;
 import io.dunlin.bench.cases.Network;
+import io.dunlin.bench.testbed.NativePart;
 import java.util.Map;
 
 /** NRL's NORM: one stream over multicast, at a fixed rate, with parity sent unasked. */
 public record Norm() implements Contender {
   public static final String NAME = "NORM";
-  private static final Driver DRIVER = new Driver("norm", "libnorm-dev");
+  private static final NativePart DRIVER = new NativePart("libnorm-driver.so", "g++ libnorm-dev");
 
   @Override
   public String name() {

@@ -23,7 +23,7 @@ public final class Testbed implements AutoCloseable {
   private int mediumCount;
 
   public Testbed() {
-    fabric = new Fabric(newNamespace("fabric"), folder());
+    fabric = new Fabric(newNamespace("fabric"));
   }
 
   /** Adds a host that has only a loopback interface, and that forwards no IP packet. */
