@@ -182,6 +182,11 @@ public final class Engine {
     }
   }
 
+  /** Whether a deadline that {@link #poll} gave is too urgent to round up to a millisecond. */
+  public boolean isExact(long deadlineNanos) {
+    return timers.isExact(deadlineNanos);
+  }
+
   /** Runs what is due, transmits what may go, and returns when to call again. */
   public long poll(long nowNanos) {
     if (left) {

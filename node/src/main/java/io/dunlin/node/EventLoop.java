@@ -59,6 +59,7 @@ final class EventLoop {
   private final @Nullable Selector selector;
 
   private final Runnable wakeUp;
+  private final Alarm alarm = new Alarm(this::ring);
 
   /** For the loop's own thread alone. */
   private final List<Runnable> readable = new ArrayList<>();
@@ -72,6 +73,7 @@ final class EventLoop {
   private List<Runnable> running = new ArrayList<>();
   private List<Runnable> signals = new ArrayList<>();
   private LongUnaryOperator poll = now -> Nanos.NEVER;
+  private LongPredicate isExact = due -> false;
   private long nextTurnNanos;
   private boolean reentered;
 
@@ -138,6 +140,7 @@ final class EventLoop {
   /** Starts the thread, whose last act is {@code onStop}. */
   void start(String name, Engine engine, Runnable onStop) {
     poll = engine::poll;
+    isExact = engine::isExact;
     Thread started = new Thread(() -> run(onStop), name);
     started.setDaemon(true);
     thread = started;
@@ -396,7 +399,12 @@ final class EventLoop {
     } catch (Throwable e) {
       fail(e);
     }
+    alarm.close();
     windUp(onStop);
+  }
+
+  private void ring() {
+    wakeUp.run();
   }
 
   private void windUp(Runnable onStop) {
@@ -419,6 +427,7 @@ final class EventLoop {
   private void takeTurnAndPark() throws IOException {
     long dueNanos;
     long pauseNanos;
+    boolean exact;
     engineLock.lock();
     try {
       if (stopping) {
@@ -434,6 +443,7 @@ final class EventLoop {
       }
       nextTurnNanos = dueNanos;
       pauseNanos = coalescer.endTurn();
+      exact = isExact.test(dueNanos);
     } catch (Throwable e) {
       // Before the lock goes, so that nobody meets a broken engine.
       fail(e);
@@ -441,7 +451,7 @@ final class EventLoop {
     } finally {
       unlock();
     }
-    park(dueNanos, pauseNanos);
+    park(dueNanos, exact, pauseNanos);
   }
 
   /** Returns when the next turn is due. */
@@ -507,7 +517,7 @@ final class EventLoop {
     readable.add((Runnable) key.attachment());
   }
 
-  private void park(long dueNanos, long pauseNanos) throws IOException {
+  private void park(long dueNanos, boolean exact, long pauseNanos) throws IOException {
     // An interrupt means nothing to this thread, but left set it would end every wait at once.
     Thread.interrupted();
     if (pauseNanos > 0) {
@@ -523,8 +533,12 @@ final class EventLoop {
       selector().selectNow(this::onSelected);
       return;
     }
+    if (exact) {
+      alarm.setIn(dueNanos - now);
+    }
     // A selector counts whole milliseconds. Rounding down would spin.
     selector().select(this::onSelected, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
+    alarm.cancel();
     synchronized (lock) {
       parked = false;
     }

@@ -182,6 +182,9 @@ public final class RangeSet {
   }
 
   private int boundsUpTo(long value) {
+    if (used == 2) { // A stream with no holes, which is asked about each message.
+      return value < bounds[0] ? 0 : value < bounds[1] ? 1 : 2;
+    }
     int found = Arrays.binarySearch(bounds, 0, used, value);
     return found >= 0 ? found + 1 : ~found;
   }

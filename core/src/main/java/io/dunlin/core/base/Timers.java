@@ -17,6 +17,7 @@ public final class Timers {
 
   private int size;
   private long created;
+  private long exactUntil = Nanos.LONG_AGO;
 
   /** Makes a timer that is not set. Its action is given the current time. */
   public Timer create(LongConsumer action) {
@@ -40,6 +41,11 @@ public final class Timers {
       first.requeue();
     }
     return Nanos.NEVER;
+  }
+
+  /** Whether a deadline must be kept to a fraction of a millisecond. Others may be rounded up. */
+  public boolean isExact(long deadlineNanos) {
+    return deadlineNanos <= exactUntil;
   }
 
   private void add(Timer timer, long time) {
@@ -107,6 +113,12 @@ public final class Timers {
       if (deadline < queuedAt) {
         requeue();
       }
+    }
+
+    /** Sets it, and has the driver keep exact time until then, which costs it more. */
+    public void setExactly(long deadlineNanos) {
+      set(deadlineNanos);
+      exactUntil = isSet() ? Math.max(exactUntil, deadlineNanos) : exactUntil;
     }
 
     /** Sets it, unless it is already due sooner. */

@@ -2,6 +2,7 @@ package io.dunlin.core.coding;
 
 import io.dunlin.core.wire.ChannelHeader;
 import io.dunlin.core.wire.MalformedException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,10 +36,12 @@ public final class BlockCode {
       throw new MalformedException("repair row over more sources than the block has");
     }
     byte[] factors = new byte[count];
+    List<Symbol> terms = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
+      terms.add(Symbol.ofSource(sources.get(i)));
       factors[i] = coefficient(row, i);
     }
-    return new Symbol(sources, factors, count).encode();
+    return Symbol.sum(terms, factors).encode();
   }
 
   static byte coefficient(int row, int index) {

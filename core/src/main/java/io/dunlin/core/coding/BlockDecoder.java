@@ -15,56 +15,57 @@ import org.jspecify.annotations.Nullable;
  * Sources and repair rows come in any order. A source that was not added goes to {@code recovered}
  * once, as soon as it is determined; the consumer must leave that array as it is.
  *
+ * <p>Elimination works on coefficients alone. The bytes are touched once for each source that is
+ * recovered, so the cost does not grow with the square of the loss.
+ *
  * <p>After a {@link MalformedException} the decoder is still usable and keeps its sources. If the
  * consumer throws, other determined sources wait until something new is added.
  */
 public final class BlockDecoder {
-  private final byte[][] sources = new byte[MAX_SOURCES][];
+  /** The sources, then the rows. Each row that is kept raises the rank, so there is room. */
+  private static final int MAX_TERMS = 2 * MAX_SOURCES;
+
+  private final Symbol[] terms = new Symbol[MAX_TERMS];
+  private int termCount = MAX_SOURCES;
   private long knownMask;
 
-  /** Independent equations in unknown sources. Each one's pivot occurs in no other. */
+  /** Independent equations. Each one's pivot is an unknown source that occurs in no other. */
   private final List<Equation> pending = new ArrayList<>();
 
-  private static final class Equation {
-    final byte[] coefficients = new byte[MAX_SOURCES];
-    final Symbol sum;
+  /** Says that the terms, each times its coefficient, add up to zero. */
+  private final class Equation {
+    final byte[] coefficients = new byte[MAX_TERMS];
     int pivot;
-
-    Equation(Symbol sum) {
-      this.sum = sum;
-    }
 
     int coefficient(int index) {
       return coefficients[index] & 0xff;
     }
 
-    /** The first unknown at or after an index, or -1. */
-    int nextUnknown(int from) {
-      for (int i = from; i < MAX_SOURCES; i++) {
-        if (coefficients[i] != 0) {
-          return i;
+    /** The first unknown after an index, or -1. */
+    int unknownAfter(int index) {
+      long unknown = index == MAX_SOURCES - 1 ? 0 : ~knownMask & (-1L << (index + 1));
+      for (; unknown != 0; unknown &= unknown - 1) {
+        if (coefficients[Long.numberOfTrailingZeros(unknown)] != 0) {
+          return Long.numberOfTrailingZeros(unknown);
         }
       }
       return -1;
     }
 
-    void substitute(int index, byte[] source) {
-      if (coefficients[index] != 0) {
-        sum.addSource(source, coefficient(index));
-        coefficients[index] = 0;
-      }
-    }
-
     void eliminatePivotOf(Equation other) {
       int factor = Gf256.divide(coefficient(other.pivot), other.coefficient(other.pivot));
-      if (factor != 0) {
-        Gf256.multiplyAdd(coefficients, other.coefficients, MAX_SOURCES, factor);
-        sum.add(other.sum, factor);
-      }
+      Gf256.multiplyAdd(coefficients, other.coefficients, termCount, factor);
     }
 
     boolean isSolved() {
-      return nextUnknown(0) == pivot && nextUnknown(pivot + 1) < 0;
+      return unknownAfter(pivot) < 0 && unknownAfter(-1) == pivot;
+    }
+
+    byte[] solve() {
+      byte[] factors = new byte[termCount];
+      Gf256.multiplyAdd(factors, coefficients, termCount, Gf256.divide(1, coefficient(pivot)));
+      factors[pivot] = 0;
+      return Symbol.sum(Arrays.asList(terms), factors).toSource();
     }
   }
 
@@ -76,7 +77,7 @@ public final class BlockDecoder {
   }
 
   public byte @Nullable [] source(int index) {
-    return has(index) ? sources[index] : null;
+    return has(index) ? terms[index].body() : null;
   }
 
   /** How many sources are held, added or recovered. */
@@ -94,59 +95,51 @@ public final class BlockDecoder {
     if (has(index)) {
       return;
     }
-    BlockCode.checkSourceLength(source.length);
     hold(index, source);
     if (pending.isEmpty()) {
       return;
     }
-    Equation lostPivot = null;
     for (Equation equation : pending) {
-      equation.substitute(index, source);
       if (equation.pivot == index) {
-        lostPivot = equation;
+        pending.remove(equation);
+        admit(equation);
+        break;
       }
-    }
-    if (lostPivot != null) {
-      pending.remove(lostPivot);
-      admit(lostPivot);
     }
     releaseSolved(recovered);
   }
 
-  /** Adds a row over the first {@code count} sources. May keep and change the array. */
+  /** Adds a row over the first {@code count} sources. */
   public void addRepair(int row, int count, byte[] symbol, Consumer<byte[]> recovered) {
     BlockCode.checkRow(row, count);
     BlockCode.checkSourceLength(symbol.length - OVERHEAD_BYTES);
     if (Long.numberOfTrailingZeros(~knownMask) >= count) {
       return;
     }
-    Equation equation = new Equation(new Symbol(symbol));
-    byte[] heldFactors = new byte[count];
+    Equation equation = new Equation();
     for (int i = 0; i < count; i++) {
-      if (!has(i)) {
-        equation.coefficients[i] = BlockCode.coefficient(row, i);
-      } else if (sources[i].length <= symbol.length - OVERHEAD_BYTES) {
-        heldFactors[i] = BlockCode.coefficient(row, i);
-      } else {
+      if (has(i) && terms[i].body().length > symbol.length - OVERHEAD_BYTES) {
         throw new MalformedException("repair row shorter than a source that it covers");
       }
+      equation.coefficients[i] = BlockCode.coefficient(row, i);
     }
-    equation.sum.add(new Symbol(Arrays.asList(sources), heldFactors, count), 1);
-    for (Equation other : pending) {
-      equation.eliminatePivotOf(other);
+    pending.forEach(equation::eliminatePivotOf);
+    if (equation.unknownAfter(-1) >= 0) {
+      equation.coefficients[termCount] = 1;
+      terms[termCount++] = Symbol.decode(symbol);
+      admit(equation);
     }
-    admit(equation);
     releaseSolved(recovered);
   }
 
   private void hold(int index, byte[] source) {
-    sources[index] = source;
+    terms[index] = Symbol.ofSource(source);
     knownMask |= 1L << index;
   }
 
   /** Takes in an equation that is free of the others' pivots, unless nothing is left of it. */
   private void admit(Equation equation) {
-    equation.pivot = equation.nextUnknown(0);
+    equation.pivot = equation.unknownAfter(-1);
     if (equation.pivot >= 0) {
       for (Equation other : pending) {
         other.eliminatePivotOf(equation);
@@ -161,10 +154,11 @@ public final class BlockDecoder {
       pending.remove(solved);
       byte[] source;
       try {
-        source = solved.sum.toSource(solved.coefficient(solved.pivot));
+        source = solved.solve();
       } catch (MalformedException e) {
         // Whichever row was bad has been mixed into the others.
         pending.clear();
+        termCount = MAX_SOURCES;
         throw e;
       }
       hold(solved.pivot, source);

@@ -2,7 +2,6 @@ package io.dunlin.core.coding;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic in GF(256) with the polynomial 0x11D. Elements are ints from 0 to 255. */
@@ -55,16 +54,16 @@ final class Gf256 {
    * zero is not touched. This is Horner's rule over the factors' bits. It needs only XOR passes,
    * which the JIT turns into vector code, and so beats one {@link #multiplyAdd} per source.
    */
-  static void combine(byte[] target, List<byte[]> sources, byte[] factors, int count) {
+  static void combine(byte[] target, byte[][] sources, byte[] factors) {
     boolean started = false;
     for (int bit = 0x80; bit != 0; bit >>= 1) {
       if (started) {
         timesTwo(target);
       }
       byte[] held = null;
-      for (int i = 0; i < count; i++) {
+      for (int i = 0; i < factors.length; i++) {
         if ((factors[i] & bit) != 0) {
-          byte[] source = sources.get(i);
+          byte[] source = sources[i];
           started = true;
           if (held == null) {
             held = source;

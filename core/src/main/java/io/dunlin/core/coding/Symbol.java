@@ -7,81 +7,62 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A sum of multiples of sources, each with its length in front. The length field is kept apart from
- * the body, so that body and sources share their indexes: only then does the JIT use vector code.
+ * A source with its length in front, or a sum of multiples of such. The length field is kept apart
+ * from the body, so that all bodies share their indexes: only then does the JIT use vector code.
  */
-final class Symbol {
-  private int lengthField;
-  private byte[] body;
-  private int bodyLength;
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Symbol(int lengthField, byte[] body) {
+  static Symbol ofSource(byte[] source) {
+    BlockCode.checkSourceLength(source.length);
+    return new Symbol(source.length, source);
+  }
 
-  /** The sum of each source times its factor. A source whose factor is zero may be absent. */
-  Symbol(List<byte[]> sources, byte[] factors, int count) {
-    for (int i = 0; i < count; i++) {
-      if (factors[i] != 0) {
-        int length = sources.get(i).length;
-        BlockCode.checkSourceLength(length);
-        bodyLength = Math.max(bodyLength, length);
-        lengthField ^= multiplyField(length, factors[i] & 0xff);
+  static Symbol decode(byte[] row) {
+    BlockCode.checkSourceLength(row.length - OVERHEAD_BYTES);
+    return new Symbol(
+        (row[0] & 0xff) << 8 | (row[1] & 0xff),
+        Arrays.copyOfRange(row, OVERHEAD_BYTES, row.length));
+  }
+
+  /** The sum of each term times its factor. A term whose factor is zero may be absent. */
+  static Symbol sum(List<Symbol> terms, byte[] factors) {
+    byte[][] bodies = new byte[factors.length][];
+    int lengthField = 0;
+    int longest = 0;
+    for (int i = 0; i < factors.length; i++) {
+      int factor = factors[i] & 0xff;
+      if (factor != 0) {
+        Symbol term = terms.get(i);
+        bodies[i] = term.body;
+        longest = Math.max(longest, term.body.length);
+        lengthField ^=
+            Gf256.multiply(term.lengthField >> 8, factor) << 8
+                | Gf256.multiply(term.lengthField & 0xff, factor);
       }
     }
-    body = new byte[bodyLength + OVERHEAD_BYTES];
-    Gf256.combine(body, sources, factors, count);
+    byte[] body = new byte[longest];
+    Gf256.combine(body, bodies, factors);
+    return new Symbol(lengthField, body);
   }
 
-  /** Takes over the array. */
-  Symbol(byte[] encoded) {
-    lengthField = (encoded[0] & 0xff) << 8 | (encoded[1] & 0xff);
-    body = encoded;
-    bodyLength = encoded.length - OVERHEAD_BYTES;
-    System.arraycopy(encoded, OVERHEAD_BYTES, body, 0, bodyLength);
-  }
-
-  void addSource(byte[] source, int factor) {
-    add(source.length, source, source.length, factor);
-  }
-
-  void add(Symbol other, int factor) {
-    add(other.lengthField, other.body, other.bodyLength, factor);
-  }
-
-  /** Gives up the array, so this is the symbol's last use. */
   byte[] encode() {
-    System.arraycopy(body, 0, body, OVERHEAD_BYTES, bodyLength);
-    body[0] = (byte) (lengthField >> 8);
-    body[1] = (byte) lengthField;
-    return body;
+    byte[] row = new byte[OVERHEAD_BYTES + body.length];
+    row[0] = (byte) (lengthField >> 8);
+    row[1] = (byte) lengthField;
+    System.arraycopy(body, 0, row, OVERHEAD_BYTES, body.length);
+    return row;
   }
 
-  /** The source of which this symbol is the given multiple. */
-  byte[] toSource(int factor) {
-    int inverse = Gf256.divide(1, factor);
-    int length = multiplyField(lengthField, inverse);
-    if (length > bodyLength) {
+  /** The source that this symbol should be. */
+  byte[] toSource() {
+    if (lengthField > body.length) {
       throw new MalformedException("recovered source longer than its symbol");
     }
-    for (int i = length; i < bodyLength; i++) {
+    for (int i = lengthField; i < body.length; i++) {
       if (body[i] != 0) {
         throw new MalformedException("recovered source with bytes past its end");
       }
     }
-    byte[] source = new byte[length];
-    Gf256.multiplyAdd(source, body, length, inverse);
-    return source;
-  }
-
-  private void add(int otherField, byte[] otherBody, int otherLength, int factor) {
-    if (otherLength > bodyLength) {
-      byte[] longer = Arrays.copyOf(body, otherLength + OVERHEAD_BYTES);
-      Arrays.fill(longer, bodyLength, bodyLength + OVERHEAD_BYTES, (byte) 0);
-      body = longer;
-      bodyLength = otherLength;
-    }
-    lengthField ^= multiplyField(otherField, factor);
-    Gf256.multiplyAdd(body, otherBody, otherLength, factor);
-  }
-
-  private static int multiplyField(int field, int factor) {
-    return Gf256.multiply(field >> 8, factor) << 8 | Gf256.multiply(field & 0xff, factor);
+    return lengthField == body.length ? body : Arrays.copyOf(body, lengthField);
   }
 }

@@ -31,9 +31,6 @@ final class Channel {
           .blob(new byte[Medium.TIMED_BYTES])
           .toByteArray();
 
-  /** A second nudge must leave enough for the first nudges of the sources to come. */
-  private static final int SECOND_NUDGE_RESERVE = 4;
-
   private final Neighbours neighbours;
   private final Context context;
   private final Scheduler scheduler;
@@ -41,11 +38,11 @@ final class Channel {
   private final RepairWindow window = new RepairWindow();
   private final Emitter emitter;
   private final Parity parity = new Parity();
+  private final Cadence cadence = new Cadence();
   private final Layering layering = new Layering();
   private final Flight flight;
   private final Prober prober;
   private final Timer parityTimer;
-  private final Timer nudgeTimer;
   private final WireWriter source = new WireWriter();
   private final List<Recipient> sourceAudience = new ArrayList<>();
   private Cover sourceCover = Cover.USUAL;
@@ -61,7 +58,6 @@ final class Channel {
     this.emitter = new Emitter(neighbours, to, window, flight);
     this.prober = new Prober(context, to, flight, this::sendProbe);
     this.parityTimer = context.timer(this::sendParity);
-    this.nudgeTimer = context.timer(now -> nudge(SECOND_NUDGE_RESERVE, now));
   }
 
   int maxPayloadBytes() {
@@ -113,6 +109,9 @@ final class Channel {
   /** Ends a turn of the scheduler. */
   void flush(long now) {
     awaitsFlush = false;
+    if (source.size() > 0) {
+      flight.onCaughtUp();
+    }
     sendSource(now);
   }
 
@@ -130,6 +129,7 @@ final class Channel {
     SentBlock block = window.add(payload, sourceAudience, widen);
     source.clear();
     sourceAudience.clear();
+    cadence.onSource(block.end(), now);
     for (Recipient recipient : block.audience()) {
       flight.await(recipient, block.end() - 1, now);
     }
@@ -150,9 +150,7 @@ final class Channel {
       addFurtherLayers(payload.length, block, loss, closingRows, generous, now);
     }
     if (nudges) {
-      if (nudge(0, now)) {
-        nudgeTimer.set(now + Parity.NUDGE_GAP);
-      }
+      nudge(now);
     } else if (block.isFull()) {
       window.needParity(block.base(), closingRows);
       if (!sendRepairs(now)) {
@@ -218,14 +216,14 @@ final class Channel {
     boolean generous = isGenerous(now);
     SentBlock newest = window.newest();
     boolean near = newest != null && parity.prefersNudges(newest, recipient.leastRoundTrip(), now);
-    // Nearby, a row that left well before this was written is not on its way, but lost.
-    long overdue = near ? ack.delayMicros() * MICRO - Parity.NUDGE_GAP / 2 : -1;
+    // Nearby, what left well before this was written is not on its way, but lost.
+    long overdue = near ? ack.delayMicros() * MICRO - Parity.NEAR_JITTER : -1;
+    long arrivedUpTo = flight.sent().lastWithin(overdue, ack.sequence());
+    if (recipient.wasLastOwedBetween(ack.sequence(), arrivedUpTo)) {
+      ack = ack.lackingUpTo(window.top());
+    }
     window.onAck(
-        recipient,
-        ack,
-        flight.sent().lastWithin(overdue, ack.sequence()),
-        generous && !near,
-        !generous && parity.isStreaming(now));
+        recipient, ack, arrivedUpTo, generous && !near, !generous && parity.isStreaming(now));
     if (!recipient.isOwed() && !recipient.isAsked()) {
       flight.waiting().remove(recipient);
     }
@@ -258,13 +256,14 @@ final class Channel {
         && !to.medium().isScarce(now);
   }
 
-  /** Sends a bare header. Whoever lacks what went before it then knows, and says so at once. */
-  private boolean nudge(int reserve, long now) {
-    boolean goes = !flight.isCapped(now) && parity.takeNudge(reserve);
-    if (goes) {
+  /**
+   * Sends a bare header. Whoever lacks what went before it then knows, and says so at once. A
+   * steady beat shows a loss by itself.
+   */
+  private void nudge(long now) {
+    if (!cadence.isPlain() && !flight.isCapped(now) && parity.takeNudge()) {
       emitter.emit(ChannelHeader.PLAIN, false, null, 0, NOTHING, List.of(), now);
     }
-    return goes;
   }
 
   private void addFurtherLayers(

@@ -1,10 +1,10 @@
 package io.dunlin.core.link;
 
+import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
 import static io.dunlin.core.base.Nanos.NEVER;
 import static io.dunlin.core.base.Nanos.SECOND;
 
-import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -16,21 +16,29 @@ import java.util.function.DoubleSupplier;
  *   <li>Probing: a quarter faster than the rate, until a queue stands or loss rises.
  *   <li>Draining: one slower round. Loss in it cannot be our own doing, so that share, and no
  *       other, is sent on top of the rate.
- *   <li>Cruising: six rounds at the rate, then probing again. {@link Courtesy} may call for more.
+ *   <li>Cruising: six rounds at the rate, then probing again.
  * </ul>
+ *
+ * <p>A queue that outlasts the drain is another flow's, such as a TCP's, which would starve if we
+ * went on probing. So the rate gives way to it, but only down to half of the {@link Bottleneck}.
  */
 final class Congestion {
   private static final double START_GAIN = 3;
   private static final double BACK_OFF = 0.85;
 
-  /** With more loss than this, no TCP that backs off can be sharing the link. */
-  private static final double CLEAN_DELIVERY = 0.97;
+  /** Of a link with a queue that we cannot drain. A little over half, for the headers' sake. */
+  private static final double FAIR_SHARE = 0.52;
 
+  /** A short queue runs empty each time that a TCP backs off, until that has grown again. */
+  private static final int ROUND_TRIPS_TO_WAIT_FOR_RIVAL = 20;
+
+  private static final int CRUISING_ROUNDS = 6;
   private static final int LIGHT_WINDOW_BYTES = 128 << 10;
   private static final int START_DATAGRAMS = 16;
   private static final int LEAST_DATAGRAMS = 3;
   private static final int ROUND_DATAGRAMS = 24;
   private static final long SHORTEST_ROUND = 10 * MILLI;
+  private static final long LONG_QUEUE = 100 * MILLI;
   private static final long SLOW_ROUND = 500 * MILLI;
   private static final long LONGEST_ROUND = SECOND;
 
@@ -45,19 +53,17 @@ final class Congestion {
   private final int datagramBytes;
   private final int receiveBufferBytes;
   private final PathDelay delay;
-  private final Courtesy courtesy = new Courtesy();
-  private final double[] recentRates = new double[10];
-  private int nextRate;
-  private double bytesPerNano;
-
-  /** The best rate is partly luck, the more so under loss. The third best is this share of it. */
-  private double steadyShare = 1;
+  private final DeliveryRate delivery = new DeliveryRate();
+  private final Bottleneck bottleneck;
+  private int trainDue;
+  private long yieldingUntil = LONG_AGO;
 
   private double rateAtLastGrowth;
   private double rateAtPhaseStart;
   private Phase phase = Phase.STARTING;
   private int roundsInPhase;
   private long limitedAt;
+  private long backloggedAt;
   private long windowBytes;
   private double pacingBytesPerNano;
 
@@ -79,11 +85,17 @@ final class Congestion {
     this.datagramBytes = datagramBytes;
     this.receiveBufferBytes = receiveBufferBytes;
     this.delay = new PathDelay(roundTripNanos);
+    this.bottleneck = new Bottleneck(datagramBytes);
   }
 
-  /** There was more to send than the window or the pace allowed. */
-  void onLimited(long now) {
+  /**
+   * There was more to send than the window or the pace allowed.
+   *
+   * @param backlogged false if that only made a few messages share a datagram
+   */
+  void onLimited(long now, boolean backlogged) {
     limitedAt = now;
+    backloggedAt = backlogged ? now : backloggedAt;
   }
 
   /** Nothing was in flight, so the time that has passed says nothing of the rate. */
@@ -104,6 +116,7 @@ final class Congestion {
    */
   void onAck(long sentBytes, long deliveredBytes, long sentAt, long roundTripNanos, long now) {
     delay.add(roundTripNanos, now);
+    bottleneck.onAck(deliveredBytes, sentAt, roundTripNanos);
     boolean harmless = sentAt - limitedAt > SECOND && !isHeavy();
     if (harmless || (sentAt > drainFrom && sentAt <= drainUntil)) {
       countAsUsual(sentBytes, deliveredBytes);
@@ -120,7 +133,19 @@ final class Congestion {
   }
 
   double deliveredBytesPerNano() {
-    return bytesPerNano;
+    return delivery.best();
+  }
+
+  /** How many datagrams should now go at once, to time the bottleneck. Mostly none. */
+  int takeTrain() {
+    int datagrams = trainDue;
+    trainDue = 0;
+    return datagrams;
+  }
+
+  /** What the path holds when it is full, with no queue. */
+  long pathBytes() {
+    return (long) (delivery.best() * delay.least());
   }
 
   long leastDelay() {
@@ -156,7 +181,7 @@ final class Congestion {
     double window =
         delay.isEmptying() && phase != Phase.STARTING
             ? rate * delay.least() / 2
-            : gain * rate * (delay.least() + delay.stall());
+            : gain * rate * Math.max(delay.least() + delay.stall(), behindOthers());
     // A small window must last through lost requests. A large one that grew with loss would feed
     // it.
     window += Math.min(window / (usualDelivery() * usualDelivery()) - window, LIGHT_WINDOW_BYTES);
@@ -166,12 +191,19 @@ final class Congestion {
     return (long) Math.min(Math.max(least, window), fits);
   }
 
+  /** Others' queue must not shrink a window that has less than its share. */
+  private long behindOthers() {
+    return delivery.best() < 1.1 * fairRate()
+        ? Math.min(delay.standing() * 3 / 4, 4 * delay.least())
+        : 0;
+  }
+
   private double pace() {
     return switch (phase) {
       case STARTING -> isHeavy() ? 2 * sendRate() : 2.0 * windowBytes / Math.max(1, delay.least());
       case PROBING -> 1.25 * sendRate();
-      case DRAINING -> Math.min(0.75 * sendRate(), 0.9 * bytesPerNano);
-      case CRUISING -> steadyShare * sendRate();
+      case DRAINING -> Math.min(0.75 * sendRate(), 0.9 * delivery.best());
+      case CRUISING -> delivery.steadyShare() * sendRate();
     };
   }
 
@@ -180,7 +212,7 @@ final class Congestion {
    * still overflow one, with the bursts in which a stream's window opens.
    */
   private boolean isHeavy() {
-    return bytesPerNano * delay.least() > LIGHT_WINDOW_BYTES;
+    return pathBytes() > LIGHT_WINDOW_BYTES;
   }
 
   /** The best of several rates is believed, so each must rest on enough datagrams to be steady. */
@@ -201,7 +233,7 @@ final class Congestion {
 
   /** What the link is thought to take, lost datagrams included. */
   double sendRate() {
-    return bytesPerNano / usualDelivery();
+    return delivery.best() / usualDelivery();
   }
 
   private void countAsUsual(long sentBytes, long deliveredBytes) {
@@ -229,86 +261,106 @@ final class Congestion {
   }
 
   private void endRound(double rate, boolean limited, long now) {
-    boolean grew = rate > 1.15 * bytesPerNano;
+    boolean grew = rate > 1.15 * delivery.best();
     // Delay that is less than one datagram at our own rate is jitter, not a queue of ours.
     long oneDatagram = (long) Math.min(datagramBytes / sendRate(), SECOND);
     boolean queued = delay.endRound(oneDatagram, now);
     boolean congested = queued || lostMoreThanUsual();
+    boolean overflowed = learnFromRound(rate, limited);
+    if (backloggedAt < roundFirstSentAt && !queued && isLight()) {
+      // Held back, it drops its parity and packs tighter, so it would never show the link's limit.
+      restart(now);
+      return;
+    }
+    roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
+    switch (phase) {
+      case STARTING -> start(limited, congested, overflowed, now);
+      case PROBING -> {
+        if (congested && (!grew || hasFairShare())) {
+          enter(Phase.DRAINING, now);
+        } else if (!congested && isRateOutdated(rate, now)) {
+          restart(now);
+        }
+      }
+      case DRAINING -> enter(grew && !hasFairShare() ? Phase.PROBING : Phase.CRUISING, now);
+      case CRUISING -> cruise(grew, queued && limited, now);
+    }
+    trainDue =
+        queued && limited && phase == Phase.CRUISING ? bottleneck.takeTrain(sendRate(), now) : 0;
+    restartIfUnlimited(now);
+  }
+
+  /** Updates the rate and the usual loss, and says whether the round overflowed a queue. */
+  private boolean learnFromRound(double rate, boolean limited) {
     boolean telling = isHeavy() && roundSent > LIGHT_WINDOW_BYTES;
     if (telling && roundDelivered > (usualDelivery() + chance()) * roundSent) {
       countAsUsual(roundSent, roundDelivered); // The last drain had not ended an overflow.
     }
     boolean overflowed = telling && lostMoreThanUsual();
     if (overflowed) {
-      backOff(Math.max(rate, BACK_OFF * bytesPerNano));
+      delivery.lowerTo(Math.max(rate, BACK_OFF * delivery.best()));
     }
     // A sender with little to say learns nothing of the link, unless it did better than before.
-    if (limited || overflowed || rate > bytesPerNano) {
-      recentRates[nextRate] = rate;
-      nextRate = (nextRate + 1) % recentRates.length;
-      double[] sorted = recentRates.clone();
-      Arrays.sort(sorted);
-      bytesPerNano = sorted[sorted.length - 1];
-      steadyShare = bytesPerNano == 0 ? 1 : Math.max(0.9, sorted[sorted.length - 3] / bytesPerNano);
+    if (limited || overflowed || rate > delivery.best()) {
+      delivery.add(rate);
     }
-    roundsInPhase += limited || phase != Phase.STARTING ? 1 : 0;
-    switch (phase) {
-      case STARTING -> {
-        if (overflowed
-            || (limited
-                && roundSent >= (long) START_DATAGRAMS * datagramBytes
-                && roundDelivered < 0.5 * usualDelivery() * roundSent)) {
-          enter(Phase.DRAINING, now); // A short queue has overflowed.
-        } else if (limited && bytesPerNano > 1.25 * rateAtLastGrowth) {
-          rateAtLastGrowth = bytesPerNano;
-          roundsInPhase = 0;
-        } else if (!limited && !congested && isLight()) {
-          roundsInPhase = 0; // It was held up by lost answers or a pause, and has caught up.
-        } else if (roundsInPhase >= 3 && bytesPerNano > 0) {
-          enter(congested ? Phase.DRAINING : Phase.PROBING, now);
-        }
-      }
-      case PROBING -> {
-        if (congested && !grew) {
-          enter(Phase.DRAINING, now);
-        } else if (!congested && isRateOutdated(rate, now)) {
-          restart(now);
-        }
-      }
-      case DRAINING -> {
-        double excess = usualDelivery() - (double) roundDelivered / Math.max(1, roundSent);
-        courtesy.onProbed(bytesPerNano, usualDelivery() > CLEAN_DELIVERY ? excess : 0);
-        enter(grew ? Phase.PROBING : Phase.CRUISING, now);
-      }
-      case CRUISING -> cruise(grew, queued, now);
+    return overflowed;
+  }
+
+  private void start(boolean limited, boolean congested, boolean overflowed, long now) {
+    if (overflowed
+        || (limited
+            && roundSent >= (long) START_DATAGRAMS * datagramBytes
+            && roundDelivered < 0.5 * usualDelivery() * roundSent)) {
+      enter(Phase.DRAINING, now); // A short queue has overflowed.
+    } else if (limited && delivery.best() > 1.25 * rateAtLastGrowth) {
+      rateAtLastGrowth = delivery.best();
+      roundsInPhase = 0;
+    } else if (!limited && !congested && isLight()) {
+      roundsInPhase = 0; // It was held up by lost answers or a pause, and has caught up.
+    } else if (roundsInPhase >= (isSwamped() ? 1 : 3) && delivery.best() > 0) {
+      enter(congested ? Phase.DRAINING : Phase.PROBING, now);
     }
-    restartIfUnlimited(now);
+  }
+
+  /** Whether the queue is so long that waiting for more growth would only delay urgent messages. */
+  private boolean isSwamped() {
+    return delay.standing() > 2 * delay.least() + LONG_QUEUE;
   }
 
   private void cruise(boolean grew, boolean queued, long now) {
-    if (roundsInPhase == 1) {
-      backOff(courtesy.ceiling()); // Only now, since the drain's round reported the probe's rate.
+    // The first rounds still report on the probe.
+    boolean shared = queued && roundsInPhase > 1;
+    if (shared && hasFairShare() && !delay.isFalling()) {
+      // Nearer to the whole link than this, the queue may be left over from our own probe.
+      if (delivery.best() < BACK_OFF * bottleneck.bytesPerNano()) {
+        yieldingUntil = now + ROUND_TRIPS_TO_WAIT_FOR_RIVAL * delay.least();
+      }
+      delivery.lowerTo(Math.max(fairRate(), BACK_OFF * delivery.best()));
     }
-    boolean lost = roundSent - roundDelivered > datagramBytes / 2;
-    int rounds = courtesy.onCruised(roundsInPhase, bytesPerNano, queued, lost);
-    if (grew
-        || roundsInPhase >= rounds
-        || now - drainUntil > (SECOND / Courtesy.USUAL_ROUNDS + delay.least()) * rounds) {
+    boolean probeIsDue =
+        grew
+            || roundsInPhase >= CRUISING_ROUNDS
+            || now - drainUntil > SECOND + CRUISING_ROUNDS * delay.least();
+    if (probeIsDue && !((shared || now < yieldingUntil) && hasFairShare())) {
       enter(Phase.PROBING, now);
     }
   }
 
-  private void backOff(double ceiling) {
-    Arrays.setAll(recentRates, i -> Math.min(recentRates[i], ceiling));
-    bytesPerNano = Math.min(bytesPerNano, ceiling);
+  private double fairRate() {
+    return FAIR_SHARE * bottleneck.bytesPerNano();
+  }
+
+  /** False while the bottleneck is untimed, or has plainly been timed too low. */
+  private boolean hasFairShare() {
+    return delivery.best() > 0.9 * fairRate() && delivery.best() < 1.25 * bottleneck.bytesPerNano();
   }
 
   /** Whether the rate is left over from worse times, and probing would be slow to raise it. */
   private boolean isRateOutdated(double roundRate, long now) {
-    // A sender that is held back drops its parity and packs tighter, so it never tests the limit.
-    boolean unused = roundsInPhase > 1 && roundRate < 0.9 * bytesPerNano;
+    boolean unused = roundsInPhase > 1 && roundRate < 0.9 * delivery.best();
     // Starting afresh sends in bursts, which from a large window would overflow a short queue.
-    return (isLight() && (unused || bytesPerNano > 1.5 * rateAtPhaseStart))
+    return (isLight() && !hasFairShare() && (unused || delivery.best() > 1.5 * rateAtPhaseStart))
         || now - roundStart > SLOW_ROUND + 2 * delay.least();
   }
 
@@ -321,7 +373,7 @@ final class Congestion {
 
   private void restart(long now) {
     enter(Phase.STARTING, now);
-    rateAtLastGrowth = bytesPerNano / 2;
+    rateAtLastGrowth = delivery.best() / 2;
   }
 
   private void enter(Phase next, long now) {
@@ -332,7 +384,7 @@ final class Congestion {
       drainUntil = NEVER;
     }
     phase = next;
-    rateAtPhaseStart = bytesPerNano;
+    rateAtPhaseStart = delivery.best();
     roundsInPhase = 0;
   }
 }

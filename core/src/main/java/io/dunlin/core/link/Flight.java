@@ -23,6 +23,11 @@ final class Flight {
   private static final long LONGEST_CATCH_UP = 100 * MILLI;
   private static final double LONGEST_GAP = 2000.0 * MILLI;
 
+  /** A sender that has not run out of data in this much is backlogged. */
+  private static final int BACKLOG_BYTES = 16 << 10;
+
+  private static final int TRICKLE_WINDOWS = 3;
+
   private final SentLog sent = new SentLog();
   private final Timer wakeUp;
   private final LongSupplier cappedUntil;
@@ -35,9 +40,15 @@ final class Flight {
   private long pacedUntil = LONG_AGO;
   private long limitedAt = LONG_AGO;
   private long answeredAt = LONG_AGO;
+  private long caughtUpAtBytes;
 
   /** A sender that the pace held back may, if it is woken late, make up the lost time. */
   private boolean mayCatchUp;
+
+  /** What is left of a train that times the {@link Bottleneck}. It is paid for afterwards. */
+  private int trainLeft;
+
+  private int trainAskGap = 1;
 
   Flight(Context context, LongSupplier cappedUntil) {
     this.cappedUntil = cappedUntil;
@@ -61,11 +72,16 @@ final class Flight {
     return limitedAt;
   }
 
+  /** There is nothing more to send, for now. */
+  void onCaughtUp() {
+    caughtUpAtBytes = sent.totalBytes();
+  }
+
   /** Starts to wait for a recipient, which needs no source below {@code top}. */
   void await(Recipient recipient, long top, long now) {
     if (!waiting.contains(recipient)) {
       waiting.add(recipient);
-      recipient.congestion().onLimited(limitedAt);
+      recipient.congestion().onLimited(limitedAt, true);
       recipient.onResume(sent, top, now);
     }
   }
@@ -86,8 +102,7 @@ final class Flight {
     boolean windowIsFull = false;
     boolean linkIsFull = false;
     for (Recipient recipient : waiting) {
-      if (recipient.bytesInFlight(sent) >= recipient.congestion().windowBytes()
-          && !isLeftBehind(recipient, now)) {
+      if (fillsWindow(recipient, now) && !isLeftBehind(recipient, now)) {
         windowIsFull = true;
         // A window that filled while answers were being lost says nothing of the link's rate.
         linkIsFull |=
@@ -96,7 +111,7 @@ final class Flight {
                 || recipient.link().isScarce(now);
       }
     }
-    long allowedAt = Math.max(pacedUntil - BURST, cappedUntil.getAsLong());
+    long allowedAt = Math.max(trainLeft > 0 ? now : pacedUntil - BURST, cappedUntil.getAsLong());
     boolean early = now < allowedAt;
     if (early) {
       wakeUp.setBy(allowedAt);
@@ -108,9 +123,31 @@ final class Flight {
     mayCatchUp = !windowIsFull && (early || mayCatchUp);
     if (early || linkIsFull) {
       limitedAt = Math.max(now, allowedAt);
-      waiting.forEach(recipient -> recipient.congestion().onLimited(limitedAt));
+      for (Recipient recipient : waiting) {
+        recipient.congestion().onLimited(limitedAt, !isTrickling(recipient, now));
+      }
     }
     return !early && !windowIsFull;
+  }
+
+  private boolean fillsWindow(Recipient recipient, long now) {
+    long bytes = recipient.bytesInFlight(sent);
+    long window = recipient.congestion().windowBytes();
+    // To stop a trickle for a few lost answers would only delay it.
+    return bytes >= window
+        && (bytes >= TRICKLE_WINDOWS * window
+            || !isTrickling(recipient, now)
+            || recipient.seemsOverloaded());
+  }
+
+  /** Whether data is sent as it comes, over a medium with room to spare. */
+  private boolean isTrickling(Recipient recipient, long now) {
+    return sent.totalBytes() - caughtUpAtBytes <= BACKLOG_BYTES && !recipient.link().isScarce(now);
+  }
+
+  /** Whether the next datagram is one of the five by which a train is timed. */
+  boolean marksTrain() {
+    return trainLeft > 0 && (trainLeft - 1) % trainAskGap == 0;
   }
 
   boolean isCapped(long now) {
@@ -127,7 +164,13 @@ final class Flight {
     mayCatchUp &= pacedUntil < now && now - lastSentAt < LONGEST_CATCH_UP;
     pacedUntil = mayCatchUp ? pacedUntil : Math.max(pacedUntil, now);
     leader = chooseLeader(now);
+    trainLeft = Math.max(0, trainLeft - 1);
     if (leader != null) {
+      int train = leader.congestion().takeTrain();
+      if (train > 0) {
+        trainAskGap = train / 4;
+        trainLeft = 4 * trainAskGap + 1;
+      }
       pacedUntil += (long) Math.min(bytes / leader.congestion().pacingBytesPerNano(), LONGEST_GAP);
     }
     lastSentAt = now;

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * would jam itself.
  */
 final class Handshakes {
+  /** What is assumed when the echo waited for a hello. */
+  static final long UNTIMED_ROUND_TRIP = 40 * MILLI;
+
   private static final int MAX_PENDING = 512;
   private static final int MAX_ADDRESSES = 8;
   private static final int MAX_ECHOES = 4;
@@ -55,6 +58,7 @@ final class Handshakes {
   private final Neighbours neighbours;
   private final Map<Suitor, Pending> pending = new LinkedHashMap<>();
   private final Dispatcher<Heard> dispatcher = new Dispatcher<>();
+  private int asking;
 
   /** How a datagram came. */
   enum Carrier {
@@ -111,7 +115,8 @@ final class Handshakes {
       // An echo that waited for a hello says little of the round trip.
       long roundTrip =
           Math.min(
-              now - asked.firstAskedAt, carrier == Carrier.BROADCAST ? FIRST_RETRY : 5 * SECOND);
+              now - asked.firstAskedAt,
+              carrier == Carrier.BROADCAST ? UNTIMED_ROUND_TRIP : 5 * SECOND);
       neighbours.onVerified(from, cipher, counter, heard.introduction, roundTrip, carrier, now);
     }
 
@@ -129,9 +134,9 @@ final class Handshakes {
       link.liveness().onHeardWhileDown(now);
     }
     if (link == null || !verified || greeted || (!link.isUp() && link.liveness().mayRetry(now))) {
-      Pending asking = pending(suitor);
-      asking.theirTempo = heard.hello == null ? asking.theirTempo : heard.hello.tempo();
-      asking.onHeard(carrier == Carrier.BROADCAST, echoes, now);
+      Pending stranger = pending(suitor);
+      stranger.theirTempo = heard.hello == null ? stranger.theirTempo : heard.hello.tempo();
+      stranger.onHeard(carrier == Carrier.BROADCAST, echoes, now);
     } else if (!echoes.isEmpty()) {
       send(from, carrier == Carrier.BROADCAST, echoes, now);
     }
@@ -140,7 +145,7 @@ final class Handshakes {
 
   /** How many suitors are being asked, or answered. */
   private int strangers() {
-    return (int) Math.max(1, pending.values().stream().filter(it -> it.retry.isSet()).count());
+    return Math.max(1, asking);
   }
 
   private Pending pending(Suitor suitor) {
@@ -207,7 +212,7 @@ final class Handshakes {
     }
 
     void ask(long now) {
-      retry.set(now); // So that it counts among the strangers.
+      asking += retry.isSet() ? 0 : 1;
       List<Frame> frames = new ArrayList<>(echoes);
       frames.add(new Challenge(suitor.node().mark(), nonce));
       int byHello = TRIES_BY_HELLO * Math.min(tempo(), 3);
@@ -226,6 +231,7 @@ final class Handshakes {
     }
 
     void onSilence(long now) {
+      asking--;
       boolean unprompted =
           tries < UNPROMPTED_TRIES && (!isScarce(now) || now - heardAt < twoHellos());
       if (unprompted || heardAt > askedAt) {
@@ -248,6 +254,7 @@ final class Handshakes {
     }
 
     void end() {
+      asking -= retry.isSet() ? 1 : 0;
       retry.cancel();
       expiry.cancel();
       pending.remove(suitor);

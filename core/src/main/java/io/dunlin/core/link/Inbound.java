@@ -2,6 +2,7 @@ package io.dunlin.core.link;
 
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
+import static io.dunlin.core.base.Nanos.NEVER;
 import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.base.RangeSet;
@@ -20,8 +21,14 @@ final class Inbound {
 
   private static final int MAX_REPORTED_RANGES = 48;
 
+  /** Timing every pair of a torrent would cost more than it tells. */
+  private static final int TORRENT_TIMING_GAP = 16;
+
+  private static final int MOST_REMINDERS = 4;
+
   private final int channel;
   private final LossMeter meter = new LossMeter();
+  private final Cadence cadence = new Cadence();
   private final RangeSet missing = new RangeSet();
   private final TreeMap<Long, Block> blocks = new TreeMap<>();
   private Block latest = new Block();
@@ -40,6 +47,7 @@ final class Inbound {
   private long floor;
   private int receivedBytes;
   private int pace;
+  private int reminders = MOST_REMINDERS;
   private Due due = Due.NOTHING;
 
   /** How soon the sender needs an acknowledgement. */
@@ -74,17 +82,22 @@ final class Inbound {
     return now - rowAt < nanos;
   }
 
-  /** Has a hole reported once more, if the sender was heard within this time. */
-  boolean remindWithin(long nanos, long now) {
-    boolean reminds = !missing.isEmpty() && now - addressedAt < nanos;
-    if (reminds) {
-      raise(Due.TO_MEND);
+  /**
+   * When to report unasked, over a path so short that a report or its repair is lost if nothing has
+   * come within {@code retryNanos}. That is for a hole, or for a source that has missed its beat.
+   */
+  long reminderAt(long retryNanos) {
+    if (reminders >= MOST_REMINDERS || cadence.isTorrent() || meter.lossCode() == 0) {
+      return NEVER;
     }
-    return reminds;
+    return Math.max(
+        Math.max(ackedAt, addressedAt) + retryNanos,
+        missing.isEmpty() ? cadence.overdueAt(top) : LONG_AGO);
   }
 
-  boolean hasHoles() {
-    return !missing.isEmpty();
+  void remind() {
+    reminders++;
+    raise(Due.NOW);
   }
 
   Due due() {
@@ -106,7 +119,8 @@ final class Inbound {
     } else if (skipped < 0) {
       meter.onLateArrival();
     } else {
-      if (skipped == 0 && header.has(ChannelHeader.PAIRED) && metered >= 0 && metered == sequence) {
+      boolean paired = skipped == 0 && header.has(ChannelHeader.PAIRED) && metered == sequence;
+      if (paired && metered >= 0 && (!cadence.isTorrent() || metered % TORRENT_TIMING_GAP == 0)) {
         timed = Medium.paceCode(now - arrivedAt, bytes);
         pace = pace == 0 ? timed : Math.min(pace, timed);
       }
@@ -130,8 +144,12 @@ final class Inbound {
     missing.add(Math.max(top, floor), source ? header.top() - 1 : header.top());
     top = Math.max(top, header.top());
 
+    if (source) {
+      cadence.onSource(header.top(), now);
+    }
     if (addressed) {
       addressedAt = now;
+      reminders = 0;
       raise(header.kind() == ChannelHeader.PLAIN ? Due.IF_FREE : Due.SOON);
     }
     if (addressed && header.has(ChannelHeader.ACK_NOW)) {
@@ -211,6 +229,7 @@ final class Inbound {
     latestStart = -1;
     missing.clear();
     missing.add(floor, top);
+    reminders = MOST_REMINDERS;
     due = Due.NOTHING;
   }
 

@@ -19,7 +19,6 @@ final class Intake {
 
   private static final long MEND_WAIT_PER_NEIGHBOUR = 12 * MILLI;
   private static final long FAR = 8 * MILLI;
-  private static final int MOST_REMINDERS = 4;
   private static final int LEAST_ACK_BYTES = 16;
   private static final byte[] NO_FRAMES = {};
 
@@ -79,11 +78,13 @@ final class Intake {
     }
 
     if (header.kind() == ChannelHeader.PLAIN) {
+      setReminder(now);
       neighbours.frames().dispatch(link, payload, now);
       return;
     }
     List<byte[]> sources = new ArrayList<>(1);
     inbound.onSymbol(header, payload, sources);
+    setReminder(now);
     int recovered = sources.size() - (header.kind() == ChannelHeader.SOURCE ? 1 : 0);
     neighbours.context().counters().add(Counter.DATAGRAMS_RECOVERED, Math.max(0, recovered));
     for (byte[] source : sources) {
@@ -92,12 +93,8 @@ final class Intake {
   }
 
   void sendUrgentAcks(long now) {
-    // Over so short a path, a report or its repair that has not come by then was lost.
-    if (link.roundTrip().smoothed() < Parity.NUDGE_GAP
-        && (unicasts().hasHoles() || broadcasts().hasHoles())) {
-      reminder.set(now + Parity.NUDGE_GAP);
-    }
     sendAcks(Due.TO_MEND, now);
+    setReminder(now);
   }
 
   /** Adds the acknowledgements that are at least this due and fit, and returns the space left. */
@@ -130,10 +127,27 @@ final class Intake {
 
   private void remind(long now) {
     for (Inbound inbound : both) {
-      if (inbound.remindWithin(MOST_REMINDERS * Parity.NUDGE_GAP, now)) {
+      if (inbound.reminderAt(retryNanos()) <= now) {
+        inbound.remind();
         neighbours.scheduler().acknowledgeLater(link);
       }
     }
+    // An acknowledgement that is about to go sets it again.
+    if (!owesAck(Due.NOW)) {
+      setReminder(now);
+    }
+  }
+
+  private void setReminder(long now) {
+    long retry = retryNanos();
+    reminder.setExactly(
+        link.delayNanos() < Parity.NEAR / 2 && !link.isScarce(now)
+            ? Math.min(unicasts().reminderAt(retry), broadcasts().reminderAt(retry))
+            : NEVER);
+  }
+
+  private long retryNanos() {
+    return 2 * link.delayNanos() + 2 * Parity.NEAR_JITTER;
   }
 
   private void scheduleAck(Inbound inbound, long now) {

@@ -105,6 +105,12 @@ public final class Link {
     return Math.min(unicastRecipient.congestion().leastDelay(), roundTrip.smoothed()) / 2;
   }
 
+  /** How much is on its way to the neighbour, or being acknowledged, when the link is full. */
+  public long pathBytes() {
+    return Math.max(
+        unicastRecipient.congestion().pathBytes(), reach.recipient().congestion().pathBytes());
+  }
+
   /** When the neighbour last showed that it hears this node. */
   public long provenAtNanos() {
     return liveness.provenAt();

@@ -16,13 +16,17 @@ import io.dunlin.core.coding.BlockCode;
  * clean link gets none.
  */
 final class Parity {
-  static final long NUDGE_GAP = MILLI;
+  /** A round trip that is next to nothing. */
+  static final long NEAR = 500 * MICRO;
+
+  /** By how much the time that a datagram takes may vary on such a path. */
+  static final long NEAR_JITTER = 150 * MICRO;
 
   /** Spare bytes spent per source byte, per unit of loss: all that is allowed at 10% loss. */
   private static final double SPEND_PER_LOSS = 10;
 
   /** What is spent at most, acknowledgements included, unless heavy loss needs more. */
-  private static final double USUAL_SPEND = 0.8;
+  private static final double USUAL_SPEND = 0.83;
 
   private static final double LEAST_SPEND_PER_LOSS = 3.3;
 
@@ -31,7 +35,7 @@ final class Parity {
 
   private static final int MOST_CLOSING_ROWS = 6;
   private static final double CLOSING_ROWS_PER_LOSS = 25;
-  private static final long TORRENT_GAP = 300 * MICRO;
+  static final long TORRENT_GAP = 300 * MICRO;
   private static final long LONGEST_SOURCE_GAP = 10 * MILLI;
 
   private double creditBytes;
@@ -105,14 +109,12 @@ final class Parity {
    * Whether a loss is better shown to its receiver, and mended on request, than guarded against.
    */
   boolean prefersNudges(SentBlock block, double leastRoundTripNanos, long now) {
-    return leastRoundTripNanos < NUDGE_GAP / 2.0
-        && isDense(now)
-        && block.rowBytes() > 2 * DATAGRAM_BYTES;
+    return leastRoundTripNanos < NEAR && isDense(now) && block.rowBytes() > 2 * DATAGRAM_BYTES;
   }
 
-  /** Pays for a nudge, if what is left is at least this many more. */
-  boolean takeNudge(int reserve) {
-    boolean affordable = creditBytes >= (1 + reserve) * DATAGRAM_BYTES;
+  /** Pays for a nudge, if there is enough left. */
+  boolean takeNudge() {
+    boolean affordable = creditBytes >= DATAGRAM_BYTES;
     creditBytes -= affordable ? DATAGRAM_BYTES : 0;
     return affordable;
   }

@@ -14,6 +14,8 @@ final class PathDelay {
   private long leastAt;
   private boolean measured;
   private long leastThisRound = NEVER;
+  private long standing;
+  private boolean falling;
   private int emptyingRounds;
   private long peak;
   private long stall;
@@ -25,6 +27,16 @@ final class PathDelay {
 
   long least() {
     return least;
+  }
+
+  /** The least round trip of the last round, which includes any queue that stood through it. */
+  long standing() {
+    return standing;
+  }
+
+  /** Whether that is less than in the round before. */
+  boolean isFalling() {
+    return falling;
   }
 
   /** How long either host has lately gone unscheduled, or an acknowledgement has waited. */
@@ -39,7 +51,9 @@ final class PathDelay {
 
   void add(long roundTripNanos, long now) {
     if (!measured || roundTripNanos <= least + MILLI) {
-      least = measured ? Math.min(least, roundTripNanos) : roundTripNanos;
+      // A quick handshake counts too, since a channel's first datagram may already meet a queue.
+      boolean trusted = measured || least < Handshakes.UNTIMED_ROUND_TRIP;
+      least = trusted ? Math.min(least, roundTripNanos) : roundTripNanos;
       leastAt = now;
       measured = true;
     }
@@ -64,6 +78,8 @@ final class PathDelay {
       least = leastThisRound;
       leastAt = now;
     }
+    falling = leastThisRound < standing - standing / 32;
+    standing = leastThisRound;
     leastThisRound = NEVER;
     return queued;
   }

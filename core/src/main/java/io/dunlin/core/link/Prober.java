@@ -16,7 +16,7 @@ import java.util.function.ObjLongConsumer;
  */
 final class Prober {
   static final long LEAST_ASK_GAP = 5 * MILLI;
-  private static final long NEAR_ASK_GAP = 50 * MILLI;
+  private static final long EASY_ASK_GAP = 100 * MILLI;
   private static final int MOST_DATAGRAMS_PER_ASK = 128;
 
   /** Where airtime is scarce, an acknowledgement is given time to ride on a hello. */
@@ -52,14 +52,14 @@ final class Prober {
   boolean shouldAsk(boolean atEase, long now) {
     boolean scarce = to.medium().isScarce(now);
     long datagram = to.maxDatagramBytes();
-    boolean near = atEase && flight.longestRoundTrip() < LEAST_ASK_GAP;
     long most =
         Math.min(
             MOST_DATAGRAMS_PER_ASK * datagram,
-            flight.leastWindowBytes() / (scarce || near ? 2 : 4));
-    long gap = near ? NEAR_ASK_GAP : atEase ? 2 * askGap() : askGap();
+            flight.leastWindowBytes() / (scarce || atEase ? 2 : 4));
+    long gap = atEase ? Math.max(EASY_ASK_GAP, 2 * askGap()) : askGap();
     return flight.sent().totalBytes() + datagram - askedAtBytes >= most
-        || (!scarce && now - askedAt >= gap);
+        || (!scarce && now - askedAt >= gap)
+        || flight.marksTrain();
   }
 
   void onSource(long now) {

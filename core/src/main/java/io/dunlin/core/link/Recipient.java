@@ -141,6 +141,11 @@ final class Recipient {
     return isOwed() && (owedSequence > askedSequence || !isAsked());
   }
 
+  /** Whether its latest source went after one datagram, and no later than another. */
+  boolean wasLastOwedBetween(long after, long upTo) {
+    return owedSequence > after && owedSequence <= upTo;
+  }
+
   /** The channel starts to wait for it. */
   void onResume(SentLog sent, long top, long now) {
     flightStartBytes = sent.totalBytes();

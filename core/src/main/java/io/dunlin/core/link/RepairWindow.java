@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The blocks that a channel can still repair, and the rows that acknowledgements call for. */
 final class RepairWindow {
-  private static final int MAX_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 12 << 20;
   private static final int MAX_SOURCES =
       ChannelHeader.MAX_UNSETTLED_SOURCES - BlockCode.MAX_SOURCES;
 

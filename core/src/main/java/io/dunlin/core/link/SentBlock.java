@@ -90,7 +90,15 @@ final class SentBlock {
   }
 
   @Nullable Layer dueLayer() {
-    return base.isDue() ? base : further.stream().filter(Layer::isDue).findFirst().orElse(null);
+    if (base.isDue()) {
+      return base;
+    }
+    for (Layer layer : further) {
+      if (layer.isDue()) {
+        return layer;
+      }
+    }
+    return null;
   }
 
   int rowsSentAfter(long sequence, Recipient to) {

@@ -53,8 +53,10 @@ final class Tempo {
   }
 
   void setNodes(int nodes) {
-    this.nodes = nodes;
-    update();
+    if (nodes != this.nodes) {
+      this.nodes = nodes;
+      update();
+    }
   }
 
   /** Whether it rests on timed pairs of datagrams, which only a link can give. */

@@ -21,7 +21,8 @@ final class Cache {
 
   Cache(long budgetBytes) {
     this.budgetBytes = budgetBytes;
-    this.widestWindow = Math.max(LEAST_WINDOW, Math.min(4L * Pace.LEAD_BYTES, budgetBytes / 2));
+    this.widestWindow =
+        Math.max(LEAST_WINDOW, Math.min(2L * Pace.LONGEST_LEAD_BYTES, budgetBytes / 2));
     this.window = widestWindow;
     this.squeezeAbove = budgetBytes;
   }

@@ -12,4 +12,5 @@ record Environment(
     Links links,
     Router router,
     Sites sites,
-    Heads heads) {}
+    Heads heads,
+    SparePages sparePages) {}

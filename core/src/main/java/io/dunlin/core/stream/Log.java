@@ -76,7 +76,7 @@ final class Log implements Publication, Stream.Supply {
       return true;
     }
     if (stream.head() >= limit) {
-      limit = Pace.limit(cursors, stream.head(), nowNanos);
+      limit = Pace.limit(cursors, stream, nowNanos);
     }
     boolean room = stream.head() < limit && retention.admits(this, nowNanos);
     if (!room) {
@@ -101,8 +101,7 @@ final class Log implements Publication, Stream.Supply {
     }
     header.clear();
     RecordHeader.write(header, length, stamp - stampMicros, ttlMillis);
-    stream.write(stream.head(), header.array(), 0, header.size());
-    stream.write(stream.head(), payload, offset, length);
+    stream.append(header, payload, offset, length);
     stampMicros = stamp;
     published++;
     leftWithEverything = 0;

@@ -6,8 +6,15 @@ import java.util.List;
 
 /** Whom a publisher waits for. */
 final class Pace {
-  /** How far a publisher may run ahead of its fastest remote subscriber. */
+  /** How far a publisher may run ahead of its fastest remote subscriber, over a short path. */
   static final int LEAD_BYTES = 4 << 20;
+
+  static final int LONGEST_LEAD_BYTES = 2 * LEAD_BYTES;
+
+  /**
+   * A byte that is lost holds up those behind it for its trip, its repair's, and then a report's.
+   */
+  private static final int ROUND_TRIPS_OF_LEAD = 3;
 
   /** A subscriber that holds things up for this long without moving has stalled. */
   private static final long STALL = 2 * SECOND;
@@ -18,7 +25,8 @@ final class Pace {
   private Pace() {}
 
   /** How long the log may grow before this is asked again. */
-  static long limit(List<Cursor> cursors, long head, long now) {
+  static long limit(List<Cursor> cursors, Stream stream, long now) {
+    long head = stream.head();
     long fastest = -1;
     for (Cursor cursor : cursors) {
       boolean stalled = head - cursor.offset() >= LEAD_BYTES && cursor.waitedFor(now) > STALL;
@@ -26,7 +34,15 @@ final class Pace {
         fastest = Math.max(fastest, cursor.offset());
       }
     }
-    return fastest < 0 ? head + LEAD_BYTES / 8 : fastest + LEAD_BYTES;
+    return fastest < 0 ? head + LEAD_BYTES / 8 : fastest + lead(stream);
+  }
+
+  private static long lead(Stream stream) {
+    long pathBytes = 0;
+    for (Feed feed : stream.feeds()) {
+      pathBytes = Math.max(pathBytes, feed.link().pathBytes());
+    }
+    return Math.min(LONGEST_LEAD_BYTES, LEAD_BYTES + ROUND_TRIPS_OF_LEAD * pathBytes);
   }
 
   /** How much of the log below {@code target} no advancing subscriber still needs. */

@@ -1,23 +1,25 @@
 package io.dunlin.core.stream;
 
 import io.dunlin.core.base.RangeSet;
+import io.dunlin.core.wire.WireWriter;
 import java.util.Arrays;
 
 /**
  * A sparse store of one byte stream, in 16 KiB pages. A page's array reaches from the start of the
  * page to a little past the last byte written there.
  *
- * <p>One thread calls it. A byte of a page array is written at most once, so a slice of held bytes
- * can be handed to another thread, and stays valid after any later write or discard.
+ * <p>One thread calls it. A byte of an array that was lent is never written again, so a slice of
+ * held bytes can be handed to another thread, and stays valid after any later write or discard.
  */
 final class PagedBytes {
   private static final int PAGE_BITS = 14;
-  private static final int PAGE_BYTES = 1 << PAGE_BITS;
+  static final int PAGE_BYTES = 1 << PAGE_BITS;
   private static final int LEAST_ARRAY_BYTES = 64;
   private static final int PAGE_OVERHEAD_BYTES = 64;
   private static final Page[] NO_PAGES = {};
   private static final byte[] NO_BYTES = {};
 
+  private final SparePages spare;
   private final RangeSet held = new RangeSet();
 
   /** Sorted by number within [first, limit). Dropping the oldest pages only moves {@code first}. */
@@ -31,6 +33,7 @@ final class PagedBytes {
   private static final class Page {
     final long number;
     byte[] bytes = NO_BYTES;
+    boolean lent;
 
     /** Spans what was discarded from this array, and may still be read through an old slice. */
     int discardedFrom = PAGE_BYTES;
@@ -40,6 +43,10 @@ final class PagedBytes {
     Page(long number) {
       this.number = number;
     }
+  }
+
+  PagedBytes(SparePages spare) {
+    this.spare = spare;
   }
 
   static int indexInPage(long offset) {
@@ -70,6 +77,21 @@ final class PagedBytes {
     return fresh;
   }
 
+  /** Stores a header and a payload, at an offset past all that is held. */
+  void append(long offset, WireWriter header, byte[] payload, int from, int length) {
+    int total = header.size() + length;
+    if (total <= restOfPage(offset)) {
+      int index = indexInPage(offset);
+      byte[] array = writable(offset >> PAGE_BITS, index, index + total);
+      System.arraycopy(header.array(), 0, array, index, header.size());
+      System.arraycopy(payload, from, array, index + header.size(), length);
+    } else {
+      store(offset, header.array(), 0, header.size());
+      store(offset + header.size(), payload, from, length);
+    }
+    held.add(offset, offset + total);
+  }
+
   /** Copies out bytes, all of which must be held. */
   void read(long offset, byte[] dst, int at, int length) {
     if (!held.containsAll(offset, offset + length)) {
@@ -88,14 +110,25 @@ final class PagedBytes {
     return held;
   }
 
-  /** The array that holds a held offset. Bytes written later may go to another array. */
+  /** The array that holds a held offset, to be read before the next write or discard. */
   byte[] page(long offset) {
+    return pageAt(offset).bytes;
+  }
+
+  /** Likewise, but to keep. Bytes written later may go to another array. */
+  byte[] lend(long offset) {
+    Page page = pageAt(offset);
+    page.lent = true;
+    return page.bytes;
+  }
+
+  private Page pageAt(long offset) {
     long number = offset >> PAGE_BITS;
     int slot = slotOf(number);
     if (slot == limit || pages[slot].number != number) {
       throw new IllegalStateException("offset " + offset + " is not held");
     }
-    return pages[slot].bytes;
+    return pages[slot];
   }
 
   /** Forgets a range, and frees the pages that it leaves empty. */
@@ -156,7 +189,10 @@ final class PagedBytes {
 
   private void replaceArray(Page page, int capacity) {
     memoryBytes += capacity - page.bytes.length;
-    page.bytes = Arrays.copyOf(page.bytes, capacity);
+    byte[] array = capacity == PAGE_BYTES ? spare.take() : new byte[capacity];
+    System.arraycopy(page.bytes, 0, array, 0, page.bytes.length);
+    page.bytes = array;
+    page.lent = false;
     page.discardedFrom = PAGE_BYTES;
     page.discardedTo = 0;
   }
@@ -206,6 +242,9 @@ final class PagedBytes {
   private void drop(int from, int to) {
     for (int slot = from; slot < to; slot++) {
       memoryBytes -= pages[slot].bytes.length + PAGE_OVERHEAD_BYTES;
+      if (!pages[slot].lent) {
+        spare.offer(pages[slot].bytes);
+      }
     }
     if (from == first) {
       Arrays.fill(pages, from, to, null);

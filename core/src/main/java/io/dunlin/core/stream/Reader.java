@@ -181,7 +181,7 @@ final class Reader {
         && length <= PagedBytes.restOfPage(start)
         && stream.held().containsAll(start, start + length)) {
       offset = start + length;
-      deliver(stream.bytes().page(start), PagedBytes.indexInPage(start), now);
+      deliver(stream.bytes().lend(start), PagedBytes.indexInPage(start), now);
     } else {
       try {
         partial = new byte[length];

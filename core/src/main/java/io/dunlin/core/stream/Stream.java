@@ -10,6 +10,7 @@ import io.dunlin.core.wire.Position;
 import io.dunlin.core.wire.RecordHeader;
 import io.dunlin.core.wire.StreamFrames.Want;
 import io.dunlin.core.wire.StreamId;
+import io.dunlin.core.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class Stream {
   private final Heads heads;
   private final StreamId id;
   private final Supply supply;
-  private final PagedBytes bytes = new PagedBytes();
+  private final PagedBytes bytes;
   private final List<Feed> feeds = new ArrayList<>(0);
   private final List<Reader> readers = new ArrayList<>(0);
   private final Timer serving;
@@ -49,6 +50,7 @@ final class Stream {
   Stream(Environment environment, StreamId id, Supply supply) {
     this.context = environment.context();
     this.heads = environment.heads();
+    this.bytes = new PagedBytes(environment.sparePages());
     this.id = id;
     this.supply = supply;
     this.serving = context.timer(this::serve);
@@ -174,6 +176,13 @@ final class Stream {
     learnHead(offset + length);
     serving.setSoon();
     return bytes.write(offset, source, from, length);
+  }
+
+  /** Adds a record at the head. */
+  void append(WireWriter header, byte[] payload, int from, int length) {
+    serving.setSoon();
+    bytes.append(head, header, payload, from, length);
+    head += header.size() + (long) length;
   }
 
   /** Reads the record header at an offset, and says whether all of it is held. */

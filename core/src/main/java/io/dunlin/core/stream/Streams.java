@@ -54,7 +54,14 @@ public final class Streams implements RouteListener, LinkListener {
     Sites sites =
         new Sites(context, settings.sites(), settings.name(), links, router, this::treeKeys);
     environment =
-        new Environment(context, settings, links, router, sites, new Heads(context, links));
+        new Environment(
+            context,
+            settings,
+            links,
+            router,
+            sites,
+            new Heads(context, links),
+            new SparePages(settings.retentionBytes() / 8));
     logs = new Logs(environment);
     gossip = new Gossip(environment);
     sources = new Sources(environment, gossip);

@@ -18,7 +18,7 @@ final class StripeStore {
   StripeStore(int needed) {
     this.needed = needed;
     for (int i = 0; i < stripes.length; i++) {
-      stripes[i] = new PagedBytes();
+      stripes[i] = new PagedBytes(new SparePages(0));
     }
   }
 

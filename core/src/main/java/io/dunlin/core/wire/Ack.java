@@ -49,6 +49,23 @@ public record Ack(
     out.u8(loss).u8(burst).u8(pace);
   }
 
+  /** What the receiver would have said, had it known that there are sources up to here. */
+  public Ack lackingUpTo(long realTop) {
+    RangeSet lacking = missing.copy();
+    lacking.add(top, realTop);
+    return new Ack(
+        senderTag,
+        channel,
+        sequence,
+        delayMicros,
+        receivedBytes,
+        realTop,
+        lacking,
+        loss,
+        burst,
+        pace);
+  }
+
   public int encodedBytes() {
     WireWriter out = new WireWriter();
     write(out);

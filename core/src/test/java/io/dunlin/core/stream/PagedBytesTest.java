@@ -9,8 +9,11 @@ import io.dunlin.core.Seeds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PagedBytesTest {
@@ -18,7 +21,7 @@ class PagedBytesTest {
   private static final int PAGES = 8;
   private static final int SPAN = PAGES * PAGE;
 
-  private final PagedBytes store = new PagedBytes();
+  private final PagedBytes store = new PagedBytes(new SparePages(4 * PAGE));
 
   @Test
   void keepsTheFirstBytesWrittenAndNeverChangesASlice() {
@@ -69,6 +72,17 @@ class PagedBytesTest {
   }
 
   @Test
+  void aSlidingWindowReusesThePagesThatItHasNotLent() {
+    Set<byte[]> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (long offset = 0; offset < 100 * PAGE; offset += PAGE) {
+      store.write(offset, new byte[PAGE], 0, PAGE);
+      arrays.add(offset % (10 * PAGE) == 0 ? store.lend(offset) : store.page(offset));
+      store.discard(0, offset);
+    }
+    assertThat(arrays.size()).isBetween(10, 13);
+  }
+
+  @Test
   void readingAHoleIsABug() {
     store.write(0, new byte[10], 0, 10);
     assertThatIllegalStateException().isThrownBy(() -> store.read(5, new byte[6], 0, 6));
@@ -77,7 +91,7 @@ class PagedBytesTest {
 
   /** The store beside a flat array. */
   private static final class Trial {
-    final PagedBytes store = new PagedBytes();
+    final PagedBytes store = new PagedBytes(new SparePages(4 * PAGE));
     final List<Runnable> slices = new ArrayList<>();
     final byte[] content = new byte[SPAN];
     final BitSet held = new BitSet();
@@ -102,8 +116,8 @@ class PagedBytesTest {
       }
       held.set(from, from + length);
       assertEquals(fresh, store.write(base + from, source, 3, length));
-      if (length > 0) {
-        byte[] page = store.page(base + from);
+      if (length > 0 && random.nextBoolean()) {
+        byte[] page = store.lend(base + from);
         int index = PagedBytes.indexInPage(base + from);
         int size = Math.min(length, PagedBytes.restOfPage(base + from));
         byte[] expected = Arrays.copyOfRange(content, from, from + size);
