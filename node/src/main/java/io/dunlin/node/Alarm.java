@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ends a wait on time, where a selector would round up to a millisecond. Its thread starts when it
- * is first set. One thread sets and closes it.
+ * is first set. One thread sets it.
  */
 final class Alarm {
   private final Runnable ring;
-  private @Nullable Thread thread;
+  private volatile @Nullable Thread thread;
   private volatile @Nullable Long dueNanos;
   private volatile @Nullable Long sleepsUntil;
   private volatile boolean closed;

@@ -9,8 +9,6 @@ import io.dunlin.node.spi.Clock;
 import io.dunlin.node.spi.Killed;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,13 +54,9 @@ final class EventLoop {
   private final long startNanos;
 
   /** Null if a simulator takes the turns. */
-  private final @Nullable Selector selector;
+  private final @Nullable Readiness readiness;
 
   private final Runnable wakeUp;
-  private final Alarm alarm = new Alarm(this::ring);
-
-  /** For the loop's own thread alone. */
-  private final List<Runnable> readable = new ArrayList<>();
 
   // This lock guards the engine, and the fields that follow it.
   private final ReentrantLock engineLock = new ReentrantLock();
@@ -93,8 +87,8 @@ final class EventLoop {
   EventLoop() throws IOException {
     clock = Clock.SYSTEM;
     startNanos = clock.nanoTime();
-    selector = Selector.open();
-    wakeUp = selector::wakeup;
+    readiness = new Readiness();
+    wakeUp = readiness::wakeUp;
   }
 
   /** A loop to be {@link #drivenFromOutside}, by whoever hears {@code wakeUp}. */
@@ -102,7 +96,7 @@ final class EventLoop {
     this.clock = clock;
     this.wakeUp = wakeUp;
     startNanos = clock.nanoTime();
-    selector = null;
+    readiness = null;
   }
 
   Clock clock() {
@@ -358,9 +352,7 @@ final class EventLoop {
   }
 
   void register(SelectableChannel channel, Runnable onReadable) throws IOException {
-    channel.register(selector(), SelectionKey.OP_READ, onReadable);
-    // A select that is under way would not see it.
-    wakeUp.run();
+    readiness().register(channel, onReadable);
   }
 
   void after(long delayNanos, Runnable action) {
@@ -388,7 +380,7 @@ final class EventLoop {
 
   /** Frees the selector, and with it the ports of channels that were closed before. */
   void release() {
-    Resources.close(selector());
+    readiness().close();
   }
 
   private void run(Runnable onStop) {
@@ -399,12 +391,7 @@ final class EventLoop {
     } catch (Throwable e) {
       fail(e);
     }
-    alarm.close();
     windUp(onStop);
-  }
-
-  private void ring() {
-    wakeUp.run();
   }
 
   private void windUp(Runnable onStop) {
@@ -433,8 +420,7 @@ final class EventLoop {
       if (stopping) {
         return;
       }
-      readable.forEach(Runnable::run);
-      readable.clear();
+      readiness().read();
       dueNanos = turn();
       long now = nowNanos();
       if (coalescer.areCallsStreaming(now)) {
@@ -509,12 +495,8 @@ final class EventLoop {
     }
   }
 
-  private Selector selector() {
-    return Objects.requireNonNull(selector, "a simulated node has no sockets");
-  }
-
-  private void onSelected(SelectionKey key) {
-    readable.add((Runnable) key.attachment());
+  private Readiness readiness() {
+    return Objects.requireNonNull(readiness, "a simulated node has no sockets");
   }
 
   private void park(long dueNanos, boolean exact, long pauseNanos) throws IOException {
@@ -530,15 +512,10 @@ final class EventLoop {
       parked = idle;
     }
     if (!idle) {
-      selector().selectNow(this::onSelected);
+      readiness().check();
       return;
     }
-    if (exact) {
-      alarm.setIn(dueNanos - now);
-    }
-    // A selector counts whole milliseconds. Rounding down would spin.
-    selector().select(this::onSelected, (dueNanos - now - 1) / MILLISECOND_NANOS + 1);
-    alarm.cancel();
+    readiness().await(dueNanos - now, exact);
     synchronized (lock) {
       parked = false;
     }

@@ -14,6 +14,9 @@ public final class JmsLines {
 
   private static final String PADDING = "x".repeat(LINE_BYTES);
 
+  private static final String GREETING = "lines follow";
+  private static final long DISCOVERY_MILLIS = 2500;
+
   private JmsLines() {}
 
   static String line(int index) {
@@ -21,7 +24,7 @@ public final class JmsLines {
     return number.concat(PADDING.substring(number.length()));
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     try (DunlinConnectionFactory factory = new DunlinConnectionFactory(args[1]);
         JMSContext jms = factory.createContext()) {
       Topic topic = jms.createTopic("lines");
@@ -34,7 +37,10 @@ public final class JmsLines {
   }
 
   /** The words on standard error are the command's, which the trial waits for. */
-  private static void send(JMSProducer producer, Topic topic) {
+  private static void send(JMSProducer producer, Topic topic) throws InterruptedException {
+    // As pub does, it waits out discovery, during which its log may drop nothing to make room.
+    producer.send(topic, GREETING);
+    Thread.sleep(DISCOVERY_MILLIS);
     System.err.println("found");
     for (int i = 0; i < LINES; i++) {
       producer.send(topic, line(i));
@@ -43,6 +49,7 @@ public final class JmsLines {
 
   private static void check(JMSConsumer consumer) {
     System.err.println(Role.READY);
+    consumer.receive();
     for (int i = 0; i < LINES; i++) {
       if (!line(i).equals(consumer.receiveBody(String.class))) {
         throw new IllegalStateException("line " + i + " is wrong");

@@ -83,7 +83,7 @@ final class Trials {
     Program sub =
         pair.shell(pair.second, "\"$0\" sub lines --count " + LINES + " | " + compare, lines);
     sub.err().await(Role.READY, LIMIT);
-    Program pub = pair.shell(pair.first, "cat \"$1\" | \"$0\" pub lines --wait-for 1", lines);
+    Program pub = pair.shell(pair.first, "cat \"$1\" | \"$0\" pub lines", lines);
     return rate(pub, sub);
   }
 

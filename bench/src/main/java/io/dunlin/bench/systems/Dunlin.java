@@ -29,7 +29,8 @@ public record Dunlin() implements Contender {
 
   @Override
   public double warmUpSeconds(Case benchCase) {
-    return benchCase.subscribers() > 1 ? 20 : 14;
+    // Each JVM compiles for some seconds, and they take turns on the cores.
+    return 8 + 3.5 * (benchCase.subscribers() + benchCase.network().hops());
   }
 
   @Override

@@ -20,7 +20,15 @@ public record DunlinApi() implements Contender {
 
   @Override
   public boolean suits(Case benchCase) {
-    return !benchCase.selector();
+    // It differs from JMS only at the two ends, which show where nothing else is the limit.
+    return Contender.super.suits(benchCase)
+        && benchCase.network().clean()
+        && benchCase.subscribers() <= 3;
+  }
+
+  @Override
+  public double warmUpSeconds(Case benchCase) {
+    return new Dunlin().warmUpSeconds(benchCase);
   }
 
   @Override

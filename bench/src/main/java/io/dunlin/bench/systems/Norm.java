@@ -31,7 +31,7 @@ public record Norm() implements Contender {
     boolean latency = benchCase.kind() == Case.Kind.LATENCY;
     int parity = latency ? 8 : 16;
     // Any faster over a lossy link, and it loses messages.
-    int mbit = network.capMbit() > 0 ? network.capMbit() : network.clean() ? 1000 : 200;
+    int mbit = network.capMbit() > 0 ? network.capMbit() : network.clean() ? 1000 : 300;
     return Map.of(
         "data", latency ? "8" : "64",
         "parity", "" + parity,

@@ -17,6 +17,7 @@ import org.HdrHistogram.Histogram;
  * @param cpuMicrosPerMessage of all the system's processes
  * @param rivalBitsPerSecond of the TCP flow beside it, if there is one
  * @param idleCores the processor time that all its processes use once the load is over
+ * @param stolenShare the part of the cores' time that went to other guests of the hypervisor
  * @param faults empty if every message came once, whole and in order
  */
 record Figures(
@@ -27,13 +28,16 @@ record Figures(
     double cpuMicrosPerMessage,
     double rivalBitsPerSecond,
     double idleCores,
+    double stolenShare,
     List<String> faults) {
 
+  private static final double DISTURBING_SHARE = 0.03;
+
   /** What all hosts spent during the measured window. */
-  record Cost(double bytesPerSecond, double cpuSecondsPerSecond) {
-    static Cost of(long bytes, Duration cpu, Duration elapsed) {
+  record Cost(double bytesPerSecond, double cpuSecondsPerSecond, double stolenShare) {
+    static Cost of(long bytes, Duration cpu, double stolenShare, Duration elapsed) {
       double nanos = (double) elapsed.toNanos();
-      return new Cost(bytes * 1e9 / nanos, cpu.toNanos() / nanos);
+      return new Cost(bytes * 1e9 / nanos, cpu.toNanos() / nanos, stolenShare);
     }
   }
 
@@ -62,12 +66,13 @@ record Figures(
         cost.cpuSecondsPerSecond() * 1e6 / perSecond,
         8 * receipts.get(0).rivalBytesPerSecond(),
         idleCores,
+        cost.stolenShare(),
         faults);
   }
 
   static Figures failed(String reason) {
     double none = Double.NaN;
-    return new Figures(none, none, none, none, none, none, none, List.of(reason));
+    return new Figures(none, none, none, none, none, none, none, 0, List.of(reason));
   }
 
   /** The median of each figure, and the faults of every repeat. */
@@ -80,11 +85,16 @@ record Figures(
         median(repeats, Figures::cpuMicrosPerMessage),
         median(repeats, Figures::rivalBitsPerSecond),
         median(repeats, Figures::idleCores),
+        median(repeats, Figures::stolenShare),
         repeats.stream().flatMap(figures -> figures.faults().stream()).distinct().toList());
   }
 
   private static double median(List<Figures> repeats, ToDoubleFunction<Figures> figure) {
     return Numbers.median(repeats.stream().mapToDouble(figure));
+  }
+
+  boolean disturbed() {
+    return stolenShare > DISTURBING_SHARE;
   }
 
   boolean sound() {

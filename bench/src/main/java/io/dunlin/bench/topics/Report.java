@@ -68,6 +68,7 @@ final class Report {
             !figures.sound()
                 ? String.join(", ", figures.faults())
                 : Contender.named(run.system()).reliable() ? "whole, in order" : "unchecked")
+        + (figures.disturbed() ? "; %.0f%% stolen".formatted(100 * figures.stolenShare()) : "")
         + " |";
   }
 

@@ -14,14 +14,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The command behind {@code bench/run topics}. */
-@Command(name = "topics", description = "Measures topics beside the peers.")
+@Command(
+    name = "topics",
+    description = "Measures topics beside the peers: by default, the cases that have no target.")
 public final class TopicBench extends Suite {
-  private static final Times FULL = new Times(20, 10, 30);
+  private static final Times TARGETS = new Times(4, 20);
 
-  /** As long as lets every target be run in about 17 minutes. */
-  private static final Times BRIEF = new Times(0, 4, 20);
+  /** Shorter tails, for the sake of many more cases. */
+  private static final Times OTHERS = new Times(4, 8);
 
-  private record Times(double warmUpSeconds, double measuredSeconds, double latencySeconds) {}
+  private record Times(double measuredSeconds, double latencySeconds) {}
 
   @Parameters(
       paramLabel = "CASE",
@@ -32,9 +34,6 @@ public final class TopicBench extends Suite {
   @Option(names = "--list", description = "Show what would run, with its settings.")
   private boolean list;
 
-  @Option(names = "--brief", description = "Warm each system up no longer than it needs.")
-  private boolean brief;
-
   public static List<String> systemNames() {
     return Contender.all().stream().map(Contender::name).toList();
   }
@@ -42,13 +41,13 @@ public final class TopicBench extends Suite {
   /** Runs what the targets need, and no more. */
   public static Outcome targets(RunOptions options) {
     List<Run> runs = Target.ALL.stream().flatMap(Target::runs).distinct().toList();
-    return measure(runs, options, BRIEF);
+    return measure(runs, options, TARGETS);
   }
 
   /** Dunlin's messages a second through JMS, from one brief trial; NaN if that fails. */
   public static double dunlinRate(String caseName) {
     Run run = new Run(Case.named(caseName), Dunlin.NAME);
-    Figures figures = Trial.run(entry(run, new RunOptions(), BRIEF), /* verbose= */ false);
+    Figures figures = Trial.run(entry(run, new RunOptions(), TARGETS), /* verbose= */ false);
     return figures.sound() ? figures.perSecond() : Double.NaN;
   }
 
@@ -66,12 +65,12 @@ public final class TopicBench extends Suite {
           .forEach(contender -> runs.add(new Run(benchCase, contender.name())));
     }
     if (!list) {
-      return measure(runs, options, brief ? BRIEF : FULL);
+      return measure(runs, options, OTHERS);
     }
     StringBuilder text = new StringBuilder();
     for (Run run : runs) {
       if (options.runs(run.system())) {
-        text.append("- %s %s\n".formatted(run.label(), entry(run, options, FULL).settings()));
+        text.append("- %s %s\n".formatted(run.label(), entry(run, options, OTHERS).settings()));
       }
     }
     return new Outcome(text.toString(), List.of());
@@ -99,8 +98,7 @@ public final class TopicBench extends Suite {
   private static Entry entry(Run run, RunOptions options, Times times) {
     Contender contender = Contender.named(run.system());
     Case benchCase = run.benchCase();
-    Duration warmUp =
-        options.warmUp(Math.max(times.warmUpSeconds(), contender.warmUpSeconds(benchCase)));
+    Duration warmUp = options.warmUp(contender.warmUpSeconds(benchCase));
     // A tail needs samples, and two flows need time to settle their shares.
     boolean slow = benchCase.kind() == Case.Kind.LATENCY || !benchCase.network().rival().isEmpty();
     return new Entry(
@@ -113,7 +111,11 @@ public final class TopicBench extends Suite {
   }
 
   private List<Case> cases() {
-    List<Case> cases = new ArrayList<>(filters.isEmpty() ? Case.standard() : List.of());
+    List<Case> cases = new ArrayList<>();
+    if (filters.isEmpty()) {
+      cases.addAll(Case.standard());
+      Target.ALL.forEach(target -> cases.remove(target.benchCase()));
+    }
     for (String filter : filters) {
       List<Case> found = Case.matching(filter);
       if (found.isEmpty()) {

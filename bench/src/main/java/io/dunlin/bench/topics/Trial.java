@@ -1,6 +1,7 @@
 package io.dunlin.bench.topics;
 
 import io.dunlin.bench.cases.Case;
+import io.dunlin.bench.suite.Steal;
 import io.dunlin.bench.systems.Seat;
 import io.dunlin.bench.testbed.Host;
 import io.dunlin.bench.testbed.Medium;
@@ -36,8 +37,21 @@ final class Trial {
     memoryFolder = testbed.memoryFolder();
   }
 
-  /** A trial that fails gives figures with a fault. Only a machine with no namespaces throws. */
+  /**
+   * A trial that fails gives figures with a fault. Only a machine with no namespaces throws. One
+   * that was disturbed is tried again, unless it showed a fault, and the calmer try counts.
+   */
   static Figures run(Entry entry, boolean verbose) {
+    Figures first = runOnce(entry, verbose);
+    if (!first.disturbed() || !first.sound()) {
+      return first;
+    }
+    System.err.println("bench: other guests took the cores; trying again");
+    Figures second = runOnce(entry, verbose);
+    return !second.sound() || second.stolenShare() < first.stolenShare() ? second : first;
+  }
+
+  private static Figures runOnce(Entry entry, boolean verbose) {
     try (Testbed testbed = new Testbed()) {
       Figures figures;
       try {
@@ -136,10 +150,12 @@ final class Trial {
     long firstNanos = System.nanoTime();
     Duration firstCpu = cpuTime();
     long firstBytes = site.sentBytes();
+    Steal firstSteal = Steal.read();
     Schedule.sleepUntil(schedule.untilNanos());
     Duration elapsed = Duration.ofNanos(System.nanoTime() - firstNanos);
     Duration cpu = cpuTime().minus(firstCpu);
-    return Figures.Cost.of(site.sentBytes() - firstBytes, cpu, elapsed);
+    return Figures.Cost.of(
+        site.sentBytes() - firstBytes, cpu, Steal.read().shareSince(firstSteal), elapsed);
   }
 
   private double sampleIdleCores() {

@@ -110,7 +110,7 @@ class ReportTest {
   private void add(String caseName, String system, Receipt... receipts) {
     report.add(
         new Run(Case.named(caseName), system),
-        Figures.of(List.of(receipts), new Figures.Cost(1, 1), 0, /* reliable= */ true));
+        Figures.of(List.of(receipts), new Figures.Cost(1, 1, 0), 0, /* reliable= */ true));
   }
 
   private static Receipt receipt(double perSecond, long latencyMillis, long missing) {

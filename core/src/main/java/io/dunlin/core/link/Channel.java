@@ -39,6 +39,7 @@ final class Channel {
   private final Emitter emitter;
   private final Parity parity = new Parity();
   private final Cadence cadence = new Cadence();
+  private final UsualSize usualSize = new UsualSize();
   private final Layering layering = new Layering();
   private final Flight flight;
   private final Prober prober;
@@ -46,6 +47,7 @@ final class Channel {
   private final WireWriter source = new WireWriter();
   private final List<Recipient> sourceAudience = new ArrayList<>();
   private Cover sourceCover = Cover.USUAL;
+  private boolean sendsRows;
   private boolean awaitsFlush;
 
   Channel(Neighbours neighbours, Emitter.Destination to) {
@@ -86,7 +88,7 @@ final class Channel {
 
   /** Returns where to write frames for this audience, with at least this much room. */
   WireWriter open(List<Recipient> audience, int leastBytes, Cover cover, long now) {
-    if (space() < leastBytes) {
+    if (flowSpace() < leastBytes) {
       sendSource(now);
     }
     sourceCover = source.size() == 0 ? cover : sourceCover.orMore(cover);
@@ -106,13 +108,16 @@ final class Channel {
     return maxPayloadBytes() - source.size();
   }
 
+  /** How much of that a flow, which can be cut anywhere, should fill. */
+  int flowSpace() {
+    return sendsRows ? Math.min(space(), usualSize.limit() - source.size()) : space();
+  }
+
   /** Ends a turn of the scheduler. */
   void flush(long now) {
     awaitsFlush = false;
-    if (source.size() > 0) {
-      flight.onCaughtUp();
-    }
     sendSource(now);
+    usualSize.endTurn();
   }
 
   /** Sends the source that is being packed, if any. */
@@ -121,7 +126,11 @@ final class Channel {
       source.clear();
       return;
     }
+    if (space() >= Flow.LEAST_BYTES) {
+      flight.onCaughtUp();
+    }
     byte[] payload = source.toByteArray();
+    usualSize.onSource(payload.length);
     prober.onSource(now);
     boolean generous = isGenerous(now);
     boolean atEase = generous && parity.isDense(now);
@@ -144,6 +153,7 @@ final class Channel {
     double meanBurst = flight.worst(Recipient::meanBurst);
     boolean nudges =
         atEase && parity.prefersNudges(block, flight.worst(Recipient::leastRoundTrip), now);
+    sendsRows = generous && parity.isMostlyDense() && loss > 0;
     int closingRows = nudges ? 0 : Parity.closingRows(block, loss, meanBurst, generous);
     parity.onSource(payload.length, block, loss, closingRows, generous, now);
     if (!nudges && !layering.apart().isEmpty()) {

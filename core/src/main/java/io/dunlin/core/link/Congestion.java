@@ -148,6 +148,11 @@ final class Congestion {
     return (long) (delivery.best() * delay.least());
   }
 
+  /** Whether it has yet to find the link's limit. */
+  boolean isStarting() {
+    return phase == Phase.STARTING;
+  }
+
   long leastDelay() {
     return delay.least();
   }

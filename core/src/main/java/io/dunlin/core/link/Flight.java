@@ -26,7 +26,7 @@ final class Flight {
   /** A sender that has not run out of data in this much is backlogged. */
   private static final int BACKLOG_BYTES = 16 << 10;
 
-  private static final int TRICKLE_WINDOWS = 3;
+  private static final int TRICKLE_LEEWAY = 3;
 
   private final SentLog sent = new SentLog();
   private final Timer wakeUp;
@@ -102,7 +102,9 @@ final class Flight {
     boolean windowIsFull = false;
     boolean linkIsFull = false;
     for (Recipient recipient : waiting) {
-      if (fillsWindow(recipient, now) && !isLeftBehind(recipient, now)) {
+      if (recipient.bytesInFlight(sent)
+              >= leeway(recipient, now) * recipient.congestion().windowBytes()
+          && !isLeftBehind(recipient, now)) {
         windowIsFull = true;
         // A window that filled while answers were being lost says nothing of the link's rate.
         linkIsFull |=
@@ -130,14 +132,13 @@ final class Flight {
     return !early && !windowIsFull;
   }
 
-  private boolean fillsWindow(Recipient recipient, long now) {
-    long bytes = recipient.bytesInFlight(sent);
-    long window = recipient.congestion().windowBytes();
-    // To stop a trickle for a few lost answers would only delay it.
-    return bytes >= window
-        && (bytes >= TRICKLE_WINDOWS * window
-            || !isTrickling(recipient, now)
-            || recipient.seemsOverloaded());
+  /** To stop a trickle that has met no limit, as for a few lost answers, would only delay it. */
+  private int leeway(Recipient recipient, long now) {
+    return isTrickling(recipient, now)
+            && recipient.congestion().isStarting()
+            && !recipient.seemsOverloaded()
+        ? TRICKLE_LEEWAY
+        : 1;
   }
 
   /** Whether data is sent as it comes, over a medium with room to spare. */
@@ -171,7 +172,11 @@ final class Flight {
         trainAskGap = train / 4;
         trainLeft = 4 * trainAskGap + 1;
       }
-      pacedUntil += (long) Math.min(bytes / leader.congestion().pacingBytesPerNano(), LONGEST_GAP);
+      pacedUntil +=
+          (long)
+              Math.min(
+                  bytes / (leeway(leader, now) * leader.congestion().pacingBytesPerNano()),
+                  LONGEST_GAP);
     }
     lastSentAt = now;
   }

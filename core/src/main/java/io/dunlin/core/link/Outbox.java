@@ -173,7 +173,7 @@ final class Outbox {
     }
     flow.write(
         channel.open(chosen.recipients(), Flow.LEAST_BYTES, flow.cover(), now),
-        channel.space(),
+        channel.flowSpace(),
         chosen.receivers());
     if (channel.space() < Flow.LEAST_BYTES) {
       channel.sendSource(now);

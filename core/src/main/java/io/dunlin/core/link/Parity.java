@@ -26,7 +26,7 @@ final class Parity {
   private static final double SPEND_PER_LOSS = 10;
 
   /** What is spent at most, acknowledgements included, unless heavy loss needs more. */
-  private static final double USUAL_SPEND = 0.83;
+  private static final double USUAL_SPEND = 0.8;
 
   private static final double LEAST_SPEND_PER_LOSS = 3.3;
 
@@ -102,7 +102,11 @@ final class Parity {
 
   /** Whether the next source will be along before a tail probe would be. */
   boolean isDense(long now) {
-    return meanSourceGap < Prober.LEAST_ASK_GAP && now - lastSourceAt < Prober.LEAST_ASK_GAP;
+    return isMostlyDense() && now - lastSourceAt < Prober.LEAST_ASK_GAP;
+  }
+
+  boolean isMostlyDense() {
+    return meanSourceGap < Prober.LEAST_ASK_GAP;
   }
 
   /**

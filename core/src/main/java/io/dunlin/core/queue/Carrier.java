@@ -26,6 +26,10 @@ import java.util.Set;
  */
 final class Carrier implements Party, Interests.Listener {
   private static final long WINDOW_BYTES = 4 << 20;
+
+  /** A window that crosses this quickly is doubled: it holds up no other letter for long. */
+  private static final long FAST_WINDOW = SECOND / 2;
+
   private static final long REFILL_BYTES = 256 << 10;
   private static final long SCARCE_WINDOW_BYTES = 64 << 10;
   private static final long STALL = 10 * SECOND;
@@ -36,6 +40,9 @@ final class Carrier implements Party, Interests.Listener {
     long received;
     long limit;
     long heardAt;
+    long timedBytes;
+    long timedAt;
+    boolean fast;
   }
 
   private final Environment environment;
@@ -223,8 +230,14 @@ final class Carrier implements Party, Interests.Listener {
     Intake intake = intakes.computeIfAbsent(session, unused -> new Intake());
     intake.received += bytes;
     intake.heardAt = now;
-    if (intake.limit - intake.received <= WINDOW_BYTES - REFILL_BYTES) {
-      long window = environment.links().isScarce(now) ? SCARCE_WINDOW_BYTES : WINDOW_BYTES;
+    if (intake.received - intake.timedBytes >= WINDOW_BYTES) {
+      intake.fast = now - intake.timedAt < FAST_WINDOW;
+      intake.timedBytes = intake.received;
+      intake.timedAt = now;
+    }
+    long widest = intake.fast ? 2 * WINDOW_BYTES : WINDOW_BYTES;
+    if (intake.limit - intake.received <= widest - REFILL_BYTES) {
+      long window = environment.links().isScarce(now) ? SCARCE_WINDOW_BYTES : widest;
       if (intake.limit - intake.received <= window - Math.min(REFILL_BYTES, window / 2)) {
         intake.limit = intake.received + window;
         session.send(new Notice(LetterType.ROOM, intake.limit), now);
