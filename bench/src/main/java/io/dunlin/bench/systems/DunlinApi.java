@@ -21,7 +21,8 @@ public record DunlinApi() implements Contender {
   @Override
   public boolean suits(Case benchCase) {
     // It differs from JMS only at the two ends, which show where nothing else is the limit.
-    return Contender.super.suits(benchCase)
+    return !benchCase.selector()
+        && benchCase.network().hops() == 1
         && benchCase.network().clean()
         && benchCase.subscribers() <= 3;
   }
@@ -29,11 +30,6 @@ public record DunlinApi() implements Contender {
   @Override
   public double warmUpSeconds(Case benchCase) {
     return new Dunlin().warmUpSeconds(benchCase);
-  }
-
-  @Override
-  public boolean relays() {
-    return true;
   }
 
   @Override

@@ -58,9 +58,7 @@ final class Bbr implements Tcp.Control {
   @Override
   public double window() {
     double gain = isStarting() ? START_GAIN : 2;
-    return remeasuring
-        ? LEAST_WINDOW
-        : gain * rate * Math.min(leastRoundTrip, 1e9) + 2 * LEAST_WINDOW;
+    return remeasuring ? LEAST_WINDOW : gain * rate * leastRoundTrip + 2 * LEAST_WINDOW;
   }
 
   @Override
