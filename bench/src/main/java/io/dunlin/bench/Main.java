@@ -20,12 +20,12 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       Everything.class,
       Targets.class,
-      TopicBench.class,
       QueueBench.class,
       LockBench.class,
       MqttBench.class,
       FootprintBench.class,
       SiteBench.class,
+      TopicBench.class,
     },
     description = "Measures Dunlin beside its peers, in network namespaces. Needs root.",
     footer = "Exits 1 if Dunlin misses a target that was run, or delivers wrongly.")
