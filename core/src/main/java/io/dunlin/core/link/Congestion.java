@@ -336,11 +336,13 @@ final class Congestion {
   private void cruise(boolean grew, boolean queued, long now) {
     // The first rounds still report on the probe.
     boolean shared = queued && roundsInPhase > 1;
+    long waitForRival = now + ROUND_TRIPS_TO_WAIT_FOR_RIVAL * delay.least();
+    if (roundsInPhase == 1 && hasMostOfLink()) {
+      yieldingUntil = waitForRival; // A probe would find little, and keep a starved TCP down.
+    }
     if (shared && hasFairShare() && !delay.isFalling()) {
-      // Nearer to the whole link than this, the queue may be left over from our own probe.
-      if (delivery.best() < BACK_OFF * bottleneck.bytesPerNano()) {
-        yieldingUntil = now + ROUND_TRIPS_TO_WAIT_FOR_RIVAL * delay.least();
-      }
+      // With nearly the whole link, the queue may be left over from our own probe.
+      yieldingUntil = hasMostOfLink() ? now : waitForRival;
       delivery.lowerTo(Math.max(fairRate(), BACK_OFF * delivery.best()));
     }
     boolean probeIsDue =
@@ -350,6 +352,10 @@ final class Congestion {
     if (probeIsDue && !((shared || now < yieldingUntil) && hasFairShare())) {
       enter(Phase.PROBING, now);
     }
+  }
+
+  private boolean hasMostOfLink() {
+    return delivery.best() >= BACK_OFF * bottleneck.bytesPerNano();
   }
 
   private double fairRate() {
