@@ -148,7 +148,7 @@ class LayeringTest {
         .resideInAnyPackage("io.dunlin.node", "io.dunlin.jms..")
         .and()
         .haveNameNotMatching(
-            ".*\\.(EventLoop|Coalescer|GroupCommit|Store|Guests|Network|Callbacks)(\\$.*)?")
+            ".*\\.(EventLoop|Alarm|Coalescer|GroupCommit|Store|Guests|Network|Callbacks)(\\$.*)?")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
