@@ -44,9 +44,6 @@ record Figures(
   static Figures of(List<Receipt> receipts, Cost cost, double idleCores, boolean reliable) {
     Histogram latencyNanos = new Histogram(3);
     receipts.forEach(receipt -> latencyNanos.add(receipt.latencyNanos()));
-    for (double p : new double[] {90, 95, 97, 98, 99, 99.5, 99.9})
-      System.err.printf("PCT %.1f=%.2f ", p, latencyNanos.getValueAtPercentile(p) / 1e6);
-    System.err.println(); // DBG
     double perSecond = receipts.stream().mapToDouble(Receipt::perSecond).min().orElseThrow();
     List<String> faults = new ArrayList<>();
     note(faults, receipts.stream().mapToLong(Receipt::missing).map(Math::abs).sum(), "missing");
