@@ -81,7 +81,7 @@ final class Flight {
   void await(Recipient recipient, long top, long now) {
     if (!waiting.contains(recipient)) {
       waiting.add(recipient);
-      recipient.congestion().onLimited(limitedAt, true);
+      recipient.congestion().onLimited(limitedAt, !isTrickling(recipient, now));
       recipient.onResume(sent, top, now);
     }
   }

@@ -154,6 +154,7 @@ final class Medium {
     double timing = StrictMath.pow(2, code / 8.0);
     pace.add(timing, now);
     tempo.onTiming(timing);
+    holdUnicastToBroadcast();
     if (pace.nanosPerByte < before / 4) {
       // The load so far was priced by a pair that a stalled host had stretched.
       busyNanos = 0;
@@ -167,6 +168,17 @@ final class Medium {
     if (pace.isSlow() && bytesPerNano * pace.nanosPerByte > 2) {
       pace.nanosPerByte = Math.max(1 / bytesPerNano, leastNanosPerByte);
       tempo.onTiming(pace.nanosPerByte);
+      holdUnicastToBroadcast();
+    }
+  }
+
+  /**
+   * No medium that broadcasts fast is slow to unicast. Where data goes by broadcast, a timing of
+   * unicasts that a starting host had stretched would otherwise stand for good.
+   */
+  private void holdUnicastToBroadcast() {
+    if (broadcast.samples > 0 && !broadcast.isSlow()) {
+      unicast.nanosPerByte = broadcast.nanosPerByte;
     }
   }
 
