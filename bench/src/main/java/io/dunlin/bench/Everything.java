@@ -1,5 +1,6 @@
 package io.dunlin.bench;
 
+import io.dunlin.bench.footprint.FootprintBench;
 import io.dunlin.bench.suite.Suite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -16,7 +17,8 @@ final class Everything implements Callable<Integer> {
   public Integer call() {
     int status = 0;
     for (CommandLine other : spec.parent().subcommands().values()) {
-      if (other.getCommand() instanceof Suite suite) {
+      // The targets include the footprint.
+      if (other.getCommand() instanceof Suite suite && !(suite instanceof FootprintBench)) {
         status |= new CommandLine(suite).execute("--write");
       }
     }
