@@ -37,10 +37,10 @@ final class Channel {
   private final Emitter.Destination to;
   private final RepairWindow window = new RepairWindow();
   private final Emitter emitter;
-  private final Parity parity = new Parity();
   private final Cadence cadence = new Cadence();
+  private final Parity parity = new Parity(cadence);
   private final UsualSize usualSize = new UsualSize();
-  private final Layering layering = new Layering();
+  private final Layering layering = new Layering(cadence);
   private final Flight flight;
   private final Prober prober;
   private final Timer parityTimer;
@@ -133,9 +133,9 @@ final class Channel {
     usualSize.onSource(payload.length);
     prober.onSource(now);
     boolean generous = isGenerous(now);
-    boolean atEase = generous && parity.isDense(now);
-    boolean widen = now - parity.lastSourceAt() < 20 * MILLI;
-    SentBlock block = window.add(payload, sourceAudience, widen);
+    boolean atEase = generous && cadence.isDense(now);
+    boolean widen = now - cadence.lastSourceAt() < 20 * MILLI;
+    SentBlock block = window.add(payload, sourceAudience, widen, to.medium().isScarce(now));
     source.clear();
     sourceAudience.clear();
     cadence.onSource(block.end(), now);
@@ -153,9 +153,9 @@ final class Channel {
     double meanBurst = flight.worst(Recipient::meanBurst);
     boolean nudges =
         atEase && parity.prefersNudges(block, flight.worst(Recipient::leastRoundTrip), now);
-    sendsRows = generous && parity.isMostlyDense() && loss > 0;
+    sendsRows = generous && cadence.isMostlyDense() && loss > 0;
     int closingRows = nudges ? 0 : Parity.closingRows(block, loss, meanBurst, generous);
-    parity.onSource(payload.length, block, loss, closingRows, generous, now);
+    parity.onSource(payload.length, block, loss, closingRows, generous);
     if (!nudges && !layering.apart().isEmpty()) {
       addFurtherLayers(payload.length, block, loss, closingRows, generous, now);
     }
@@ -179,7 +179,7 @@ final class Channel {
         return false;
       }
       boolean generous = isGenerous(now);
-      boolean atEase = generous && parity.isDense(now);
+      boolean atEase = generous && cadence.isDense(now);
       boolean ask =
           (layer.sole() == null && prober.shouldAsk(atEase, now))
               || (layer.isCalledFor() && layer.rowsDue() == 1 && generous && !atEase);
@@ -233,7 +233,7 @@ final class Channel {
       ack = ack.lackingUpTo(window.top());
     }
     window.onAck(
-        recipient, ack, arrivedUpTo, generous && !near, !generous && parity.isStreaming(now));
+        recipient, ack, arrivedUpTo, generous && !near, !generous && cadence.isStreaming(now));
     if (!recipient.isOwed() && !recipient.isAsked()) {
       flight.waiting().remove(recipient);
     }
@@ -262,7 +262,7 @@ final class Channel {
   /** Whether there is capacity to spend on latency. */
   private boolean isGenerous(long now) {
     return now - flight.limitedAt() > 2 * flight.longestRoundTrip() + 10 * MILLI
-        && !parity.isTorrent()
+        && !cadence.isTorrent()
         && !to.medium().isScarce(now);
   }
 
@@ -282,7 +282,7 @@ final class Channel {
       Recipient recipient = entry.getKey();
       double usual = generous ? recipient.loss() : recipient.usualLoss();
       double loss = recipient.seemsOverloaded() ? 0 : usual;
-      entry.getValue().onSource(bytes, block, Parity.beyond(baseLoss, loss), 0, generous, now);
+      entry.getValue().onSource(bytes, block, Parity.beyond(baseLoss, loss), 0, generous);
       if (block.isFull()) {
         int rows = Parity.closingRows(block, loss, recipient.meanBurst(), generous) - baseRows;
         window.needParity(block.layerFor(recipient), rows);
@@ -354,7 +354,7 @@ final class Channel {
     if (block != null
         && (sole == null ? flight.worst(Recipient::loss) > 0 : !sole.seemsOverloaded())
         && !to.medium().isScarce(now)
-        && !(isGenerous(now) && parity.isDense(now))
+        && !(isGenerous(now) && cadence.isDense(now))
         && (sourceCover.standsAlone() || overdue.get(0).unansweredProbes() > 0)
         && block.audience().containsAll(overdue)) {
       Layer layer = sole == null ? block.base() : block.layerFor(sole);

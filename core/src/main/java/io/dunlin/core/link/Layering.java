@@ -28,7 +28,12 @@ final class Layering {
   /** Those who are apart, and what may be spent on each before it asks. */
   private final Map<Recipient, Parity> apart = new LinkedHashMap<>();
 
+  private final Cadence cadence;
   private long reviewedAt = LONG_AGO;
+
+  Layering(Cadence cadence) {
+    this.cadence = cadence;
+  }
 
   Map<Recipient, Parity> apart() {
     return apart;
@@ -53,7 +58,7 @@ final class Layering {
     apart.keySet().retainAll(chosen);
     for (Recipient recipient : chosen) {
       recipient.setApart(true);
-      apart.computeIfAbsent(recipient, unused -> new Parity());
+      apart.computeIfAbsent(recipient, unused -> new Parity(cadence));
     }
   }
 

@@ -1,8 +1,6 @@
 package io.dunlin.core.link;
 
-import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MICRO;
-import static io.dunlin.core.base.Nanos.MILLI;
 
 import io.dunlin.core.coding.BlockCode;
 
@@ -35,12 +33,12 @@ final class Parity {
 
   private static final int MOST_CLOSING_ROWS = 6;
   private static final double CLOSING_ROWS_PER_LOSS = 25;
-  static final long TORRENT_GAP = 300 * MICRO;
-  private static final long LONGEST_SOURCE_GAP = 10 * MILLI;
-
+  private final Cadence cadence;
   private double creditBytes;
-  private long lastSourceAt = LONG_AGO;
-  private long meanSourceGap = MILLI;
+
+  Parity(Cadence cadence) {
+    this.cadence = cadence;
+  }
 
   /** Rows enough to make up a shortfall, although some of them will be lost too. */
   static int rowsToMend(int shortfall, double loss, boolean generous) {
@@ -63,24 +61,8 @@ final class Parity {
     return Math.max(0, Math.min(loss, USUAL_SPEND / SPEND_PER_LOSS) - baseLoss);
   }
 
-  long lastSourceAt() {
-    return lastSourceAt;
-  }
-
-  /** Whether blocks fill so fast that rows within them would save little time, at a high price. */
-  boolean isTorrent() {
-    return meanSourceGap < TORRENT_GAP;
-  }
-
-  boolean isStreaming(long now) {
-    return meanSourceGap < 2 * MILLI && now - lastSourceAt < 4 * MILLI;
-  }
-
   /** The rows that will close a block are saved for, or the next would begin with none. */
-  void onSource(
-      int bytes, SentBlock block, double loss, int closingRows, boolean generous, long now) {
-    meanSourceGap += (Math.min(now - lastSourceAt, LONGEST_SOURCE_GAP) - meanSourceGap) / 32;
-    lastSourceAt = now;
+  void onSource(int bytes, SentBlock block, double loss, int closingRows, boolean generous) {
     double most = Math.max(USUAL_SPEND, Math.min(1, LEAST_SPEND_PER_LOSS * loss));
     double saved = (double) closingRows / BlockCode.MAX_SOURCES;
     double earned = (bytes + DATAGRAM_BYTES) * Math.min(most - saved, SPEND_PER_LOSS * loss);
@@ -97,23 +79,16 @@ final class Parity {
 
   /** A dense stream's acknowledgements count as spent; a sparse one's would leave it no rows. */
   void onAck(long now) {
-    creditBytes -= isDense(now) && creditBytes > -8 * DATAGRAM_BYTES ? DATAGRAM_BYTES : 0;
-  }
-
-  /** Whether the next source will be along before a tail probe would be. */
-  boolean isDense(long now) {
-    return isMostlyDense() && now - lastSourceAt < Prober.LEAST_ASK_GAP;
-  }
-
-  boolean isMostlyDense() {
-    return meanSourceGap < Prober.LEAST_ASK_GAP;
+    creditBytes -= cadence.isDense(now) && creditBytes > -8 * DATAGRAM_BYTES ? DATAGRAM_BYTES : 0;
   }
 
   /**
    * Whether a loss is better shown to its receiver, and mended on request, than guarded against.
    */
   boolean prefersNudges(SentBlock block, double leastRoundTripNanos, long now) {
-    return leastRoundTripNanos < NEAR && isDense(now) && block.rowBytes() > 2 * DATAGRAM_BYTES;
+    return leastRoundTripNanos < NEAR
+        && cadence.isDense(now)
+        && block.rowBytes() > 2 * DATAGRAM_BYTES;
   }
 
   /** Pays for a nudge, if there is enough left. */
@@ -130,6 +105,6 @@ final class Parity {
   /** How long to hold a row back, so that the burst that took its source does not take it too. */
   long spacing(double loss, double meanBurst, long roundTripNanos) {
     double beyondChance = meanBurst - 1.25 / (1 - loss);
-    return beyondChance <= 0 ? 0 : Math.min((long) (meanBurst * meanSourceGap), roundTripNanos / 2);
+    return beyondChance <= 0 ? 0 : Math.min((long) (meanBurst * cadence.gap()), roundTripNanos / 2);
   }
 }

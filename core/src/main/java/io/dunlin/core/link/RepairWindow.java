@@ -42,10 +42,14 @@ final class RepairWindow {
    *
    * @param widen whether a new block keeps the last one's audience too, so that streams which take
    *     turns can share blocks
+   * @param scarce whether airtime is too dear for short sources to share the rows of long ones
    */
-  SentBlock add(byte[] source, List<Recipient> audience, boolean widen) {
+  SentBlock add(byte[] source, List<Recipient> audience, boolean widen, boolean scarce) {
     SentBlock block = newest();
-    if (block == null || block.isFull() || !block.audience().containsAll(audience)) {
+    if (block == null
+        || block.isFull()
+        || !block.audience().containsAll(audience)
+        || (scarce && block.isUnlike(source.length))) {
       List<Recipient> all = new ArrayList<>(audience);
       if (block != null && widen && !block.isFull()) {
         block.audience().stream().filter(it -> !audience.contains(it)).forEach(all::add);

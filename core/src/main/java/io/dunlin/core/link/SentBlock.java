@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Consecutive sources of a channel, kept until their whole audience has them. */
 final class SentBlock {
+  /** About what any datagram costs, however short. */
+  private static final int NEGLIGIBLE_BYTES = 128;
+
   private final long start;
   private final List<Recipient> audience;
   private final List<byte[]> sources = new ArrayList<>();
@@ -42,6 +45,12 @@ final class SentBlock {
 
   List<Recipient> audience() {
     return audience;
+  }
+
+  /** Whether mending this source, or those before it, would take rows that are far too long. */
+  boolean isUnlike(int sourceBytes) {
+    int shorter = Math.min(sourceBytes, rowBytes());
+    return Math.max(sourceBytes, rowBytes()) > 2 * shorter + NEGLIGIBLE_BYTES;
   }
 
   boolean isFull() {

@@ -81,6 +81,21 @@ class LinkUseTest {
   }
 
   @Test
+  void onASlowLinkAShortMessageIsNotMendedAtALongOnesPrice() {
+    Seeded.run(
+        3,
+        (sim, load) -> {
+          List<SimNode> nodes = sim.nodes(2);
+          Link link = sim.chain(nodes).get(0).rate(64_000).loss(0.15).delay(ms(10));
+          load.subscribe(nodes.get(1), "#");
+          load.publisher(nodes.get(0), "short").size(40).count(1200).every(ms(100));
+          load.publisher(nodes.get(0), "long").size(1000).count(40).every(seconds(3));
+          assertThat(load.awaitDelivery(seconds(135)).delivered()).isEqualTo(1240);
+          assertThat(link.from(nodes.get(0)).traffic().bytes()).isLessThan(200_000);
+        });
+  }
+
+  @Test
   void oneBroadcastServesEverySubscriberOnALan() {
     Seeded.run(
         2,
