@@ -41,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  * #start}.
  */
 final class EventLoop {
-  private static final long MILLISECOND_NANOS = 1_000_000;
 
   private record Timer(long dueNanos, Runnable action) implements Comparable<Timer> {
     @Override
@@ -241,7 +240,7 @@ final class EventLoop {
   /** Follows a call up, and wakes the loop's thread only if it would now sleep too long. */
   private void settle(boolean streaming) {
     long now = nowNanos();
-    long dueNanos = now + MILLISECOND_NANOS;
+    long dueNanos = now + Nanos.MILLI;
     try {
       if (coalescer.mayPostponeTurn(streaming, now)) {
         runDeferred();
@@ -425,7 +424,7 @@ final class EventLoop {
       long now = nowNanos();
       if (coalescer.areCallsStreaming(now)) {
         // Or the next call that postpones its turn would wake this thread at once.
-        dueNanos = Math.min(dueNanos, now + MILLISECOND_NANOS);
+        dueNanos = Math.min(dueNanos, now + Nanos.MILLI);
       }
       nextTurnNanos = dueNanos;
       pauseNanos = coalescer.endTurn();

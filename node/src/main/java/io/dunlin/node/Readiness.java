@@ -1,5 +1,6 @@
 package io.dunlin.node;
 
+import io.dunlin.core.base.Nanos;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -12,7 +13,6 @@ import java.util.List;
  * {@link #wakeUp} and {@link #register}.
  */
 final class Readiness {
-  private static final long MILLISECOND_NANOS = 1_000_000;
 
   private final Selector selector = Selector.open();
   private final Alarm alarm = new Alarm(selector::wakeup);
@@ -40,7 +40,7 @@ final class Readiness {
       alarm.setIn(nanos);
     }
     // A selector counts whole milliseconds. Rounding down would spin.
-    selector.select(this::onSelected, (nanos - 1) / MILLISECOND_NANOS + 1);
+    selector.select(this::onSelected, (nanos - 1) / Nanos.MILLI + 1);
     alarm.cancel();
   }
 

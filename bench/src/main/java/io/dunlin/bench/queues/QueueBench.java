@@ -7,6 +7,7 @@ import io.dunlin.bench.systems.Dunlin;
 import io.dunlin.bench.testbed.Testbed;
 import io.dunlin.bench.testbed.TestbedException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,10 @@ public final class QueueBench extends Suite {
 
   @Override
   public Outcome measure() throws IOException {
-    Rounds.Plan plan = new Rounds.Plan(options.warmUp(11), options.measured(1), options.repeats(5));
     for (Setup setup : setups()) {
+      // With a consumer, two JVMs compile on the same cores, and each has more to compile.
+      Duration warmUp = options.warmUp(setup.load().kind() == Load.Kind.SEND ? 11 : 30);
+      Rounds.Plan plan = new Rounds.Plan(warmUp, options.measured(1), options.repeats(5));
       run(
           setup.load().name(),
           setup,

@@ -236,6 +236,7 @@ final class Carrier implements Party, Interests.Listener {
       intake.timedAt = now;
     }
     long widest = intake.fast ? 2 * WINDOW_BYTES : WINDOW_BYTES;
+    // Asking every link whether it is scarce costs too much for each message.
     if (intake.limit - intake.received <= widest - REFILL_BYTES) {
       long window = environment.links().isScarce(now) ? SCARCE_WINDOW_BYTES : widest;
       if (intake.limit - intake.received <= window - Math.min(REFILL_BYTES, window / 2)) {

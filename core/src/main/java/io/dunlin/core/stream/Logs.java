@@ -156,7 +156,7 @@ final class Logs {
 
   private void age(long now) {
     retention.dropOlderThan(now - environment.settings().retentionNanos(), now);
-    environment.sparePages().trim();
+    environment.sparePages().trim(now);
     int surplus = Math.max(0, byNumber.size() - (now < keepFinishedUntil ? MAX_STREAMS_KEPT : 0));
     all().stream().filter(Log::isOver).limit(surplus).toList().forEach(log -> end(log, now));
     beacon().setBusy(now - retention.appendedAt() < BUSY_FOR, now);

@@ -89,7 +89,7 @@ final class Sources {
 
   private void keepUp(long now) {
     cache.relax();
-    environment.sparePages().trim();
+    environment.sparePages().trim(now);
     if (now - agedAt >= environment.settings().retentionNanos()) {
       agedAt = now;
       for (Source source : sources.values()) {

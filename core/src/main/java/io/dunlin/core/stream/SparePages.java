@@ -1,5 +1,6 @@
 package io.dunlin.core.stream;
 
+import io.dunlin.core.base.Nanos;
 import java.util.ArrayDeque;
 
 /**
@@ -11,6 +12,7 @@ final class SparePages {
   private final ArrayDeque<byte[]> spare = new ArrayDeque<>();
   private final long mostPages;
   private int taken;
+  private long trimmedAt = Nanos.LONG_AGO;
 
   SparePages(long mostBytes) {
     mostPages = mostBytes / PagedBytes.PAGE_BYTES;
@@ -29,8 +31,12 @@ final class SparePages {
     }
   }
 
-  /** Keeps no more than were taken since the last call, so that a quiet node holds none. */
-  void trim() {
+  /** Keeps no more than were taken in the last second or so, so that a quiet node holds none. */
+  void trim(long now) {
+    if (now - trimmedAt < Nanos.SECOND) {
+      return;
+    }
+    trimmedAt = now;
     while (spare.size() > taken) {
       spare.removeLast();
     }
