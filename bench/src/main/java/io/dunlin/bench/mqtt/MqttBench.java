@@ -83,11 +83,7 @@ public final class MqttBench extends Suite {
           try (Clients clients = new Clients(testbed, brokers, qos)) {
             for (Load load : loads.stream().filter(it -> it.qos() == qos).toList()) {
               boolean cold = system.equals(DUNLIN) && load.equals(loads.get(0));
-              run(
-                  new Key(system, load),
-                  brokers,
-                  clients,
-                  options.warmUp(cold ? COLD_SECONDS : WARM_SECONDS));
+              run(new Key(system, load), brokers, clients, cold);
             }
           }
         }
@@ -100,9 +96,11 @@ public final class MqttBench extends Suite {
     }
   }
 
-  private void run(Key key, Brokers brokers, Clients clients, Duration warmUp) {
+  private void run(Key key, Brokers brokers, Clients clients, boolean cold) {
     String label = key.load().name() + " " + key.system();
-    for (int left = options.repeats(1); left > 0; left--) {
+    // TCP under loss now and then stalls for seconds, so a target rests on a median.
+    for (int repeat = 0; repeat < options.repeats(key.load().lossy() ? 3 : 1); repeat++) {
+      Duration warmUp = options.warmUp(cold && repeat == 0 ? COLD_SECONDS : WARM_SECONDS);
       List<Duration> before = brokers.cpuTimes();
       long sent = clients.sent();
       Result result = clients.run(key.load(), warmUp, options.measured(key.load().seconds()));

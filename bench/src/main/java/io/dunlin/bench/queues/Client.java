@@ -54,7 +54,7 @@ public final class Client {
     connection =
         provider.connect(
             new Provider.Place(isProducer, args[3], args[4], Path.of(args[5]), settings));
-    if (!isProducer && load.kind() == Load.Kind.DURABLE) {
+    if (!isProducer && load.isTopic()) {
       connection.setClientID("consumer");
     }
     connection.setExceptionListener(e -> inspector.fail(e.toString()));

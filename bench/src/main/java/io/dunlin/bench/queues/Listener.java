@@ -25,7 +25,7 @@ final class Listener {
         connection.createSession(
             batch > 1 ? Session.SESSION_TRANSACTED : provider.acknowledgeMode());
     MessageConsumer consumer =
-        load.kind() == Load.Kind.DURABLE
+        load.isTopic()
             ? session.createDurableConsumer(session.createTopic(Producers.DESTINATION), "bench")
             : session.createConsumer(session.createQueue(Producers.DESTINATION));
     consumer.setMessageListener(this::onMessage);

@@ -18,7 +18,8 @@ record Load(String name, Kind kind, int messageBytes, int threads) {
           "persistent-1KiB-16thr",
           "nonpersistent-1KiB-1thr",
           "transacted-1KiB-1thr",
-          "durable-1KiB-16thr");
+          "durable-1KiB-16thr",
+          "catchup-1KiB-16thr");
 
   private static final Pattern NAME = Pattern.compile("([a-z]+)-(\\d{1,6})(B|KiB)-(\\d{1,3})thr");
 
@@ -28,7 +29,9 @@ record Load(String name, Kind kind, int messageBytes, int threads) {
     PERSISTENT,
     NONPERSISTENT,
     TRANSACTED,
-    DURABLE
+    DURABLE,
+    /** Like {@code DURABLE}, but the subscriber is away while they are sent. */
+    CATCHUP
   }
 
   static Load named(String name) {
@@ -46,6 +49,10 @@ record Load(String name, Kind kind, int messageBytes, int threads) {
     }
     throw new IllegalArgumentException(
         "no case is named '" + name + "'; name one like " + String.join(", ", STANDARD));
+  }
+
+  boolean isTopic() {
+    return kind == Kind.DURABLE || kind == Kind.CATCHUP;
   }
 
   int batch() {

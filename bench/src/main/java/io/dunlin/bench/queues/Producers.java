@@ -56,9 +56,7 @@ final class Producers {
               load.batch() > 1 ? Session.SESSION_TRANSACTED : Session.AUTO_ACKNOWLEDGE);
       producer =
           session.createProducer(
-              load.kind() == Kind.DURABLE
-                  ? session.createTopic(DESTINATION)
-                  : session.createQueue(DESTINATION));
+              load.isTopic() ? session.createTopic(DESTINATION) : session.createQueue(DESTINATION));
       producer.setDeliveryMode(
           load.kind() == Kind.NONPERSISTENT
               ? DeliveryMode.NON_PERSISTENT

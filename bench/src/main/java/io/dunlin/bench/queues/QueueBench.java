@@ -33,13 +33,7 @@ public final class QueueBench extends Suite {
   @Override
   public Outcome measure() throws IOException {
     for (Setup setup : setups()) {
-      // With a consumer, two JVMs compile on the same cores, and each has more to compile.
-      Duration warmUp = options.warmUp(setup.load().kind() == Load.Kind.SEND ? 11 : 30);
-      Rounds.Plan plan = new Rounds.Plan(warmUp, options.measured(1), options.repeats(5));
-      run(
-          setup.load().name(),
-          setup,
-          rig -> report.add(setup, Rounds.run(rig, setup.load(), plan)));
+      run(setup.load().name(), setup, rig -> report.add(setup, rounds(rig, setup.load())));
     }
     if (cases.isEmpty() || cases.contains(Backlog.NAME)) {
       List<String> flags =
@@ -50,6 +44,15 @@ public final class QueueBench extends Suite {
           rig -> report.add(Backlog.measure(rig)));
     }
     return report.outcome();
+  }
+
+  private List<Rounds.Round> rounds(Rig rig, Load load) throws IOException {
+    if (load.kind() == Load.Kind.CATCHUP) {
+      return List.of(CatchUp.run(rig, load));
+    }
+    // With a consumer, two JVMs compile on the same cores, and each has more to compile.
+    Duration warmUp = options.warmUp(load.kind() == Load.Kind.SEND ? 11 : 30);
+    return Rounds.run(rig, load, new Rounds.Plan(warmUp, options.measured(1), options.repeats(5)));
   }
 
   private List<Setup> setups() {
