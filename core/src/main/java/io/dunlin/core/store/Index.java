@@ -17,6 +17,10 @@ final class Index {
   }
 
   private final NavigableMap<Long, IndexPage> pages = new TreeMap<>();
+
+  /** Records are added at the end while old ones are read, so each place has its shortcut. */
+  private @Nullable IndexPage last;
+
   private @Nullable IndexPage recent;
   private long count;
   private long bytes;
@@ -144,6 +148,9 @@ final class Index {
   }
 
   private @Nullable IndexPage pageOf(long id) {
+    if (last != null && id >= last.base()) {
+      return last;
+    }
     IndexPage page = recent;
     if (page == null || id < page.base() || page.size() == 0 || id > page.id(page.size() - 1)) {
       page = valueOf(pages.floorEntry(id));
@@ -165,11 +172,13 @@ final class Index {
   private IndexPage addPage(long base) {
     IndexPage page = new IndexPage(base);
     pages.put(base, page);
+    last = valueOf(pages.lastEntry());
     return page;
   }
 
   private void removePage(IndexPage page) {
     pages.remove(page.base());
+    last = valueOf(pages.lastEntry());
     recent = null;
   }
 
