@@ -16,15 +16,17 @@ final class Cadence {
 
   private long sourceAt = LONG_AGO;
   private long sourceTop;
-  private long gap = Prober.LEAST_ASK_GAP;
-  private long jitter;
+
+  // Until more is known, sources are taken to come densely, but with no beat.
+  private long gap = MILLI;
+  private long jitter = MILLI;
 
   /** Takes the source below {@code top}. */
   void onSource(long top, long now) {
     if (top > sourceTop) {
       long sample = Math.min((now - sourceAt) / (top - sourceTop), LONGEST_GAP);
       jitter += (Math.min(Math.abs(sample - gap), gap) - jitter) / 32;
-      gap += (sample - gap) / 16;
+      gap += (sample - gap) / 32;
       sourceAt = now;
       sourceTop = top;
     }
