@@ -158,9 +158,8 @@ final class MiniPeer {
 
   /** It claims a loss of one in four, so that the neighbour sends parity for it to check. */
   byte[] ack() {
-    Out ack =
-        header(PLAIN).var(1).fixed(theirId() >>> 32, 4).var(theirChannel).var(theirSequence).var(0);
-    return ack.fixed(receivedBytes, 4).var(theirTop).var(0).u8(64).u8(16).u8(0).bytes();
+    Out ack = header(PLAIN).var(1).var(theirChannel).var(theirSequence).var(0);
+    return ack.fixed(receivedBytes, 4).var(0).var(theirTop).u8(64).u8(16).u8(0).bytes();
   }
 
   void receive(byte[] datagram) {
@@ -236,13 +235,12 @@ final class MiniPeer {
   }
 
   private void onAck(ByteBuffer in) {
-    require(in.getInt() == (int) (id() >>> 32), "an ack's tag");
     var(in); // Which channel.
     var(in); // Sequence.
     var(in); // Delay.
     take(in, 4); // Bytes.
-    ackedTop = var(in);
     ackedMissing = ranges(in);
+    ackedTop = var(in) + (ackedMissing.isEmpty() ? 0 : ackedMissing.get(ackedMissing.size() - 1));
     take(in, 3); // Loss, burst and pace.
   }
 

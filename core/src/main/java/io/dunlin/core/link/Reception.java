@@ -116,7 +116,7 @@ final class Reception {
     WireReader contents = new WireReader(plaintext.array(), 0, plaintext.size());
     int flags = contents.u8();
     ChannelHeader channel =
-        flags == ChannelHeader.HANDSHAKE ? null : ChannelHeader.read(flags, contents);
+        flags == ChannelHeader.HANDSHAKE ? null : ChannelHeader.read(flags, self.tag(), contents);
     if (verified != null && channel == null && !open) {
       verified.pathSize().onDatagram(contents, length, now);
       return null;

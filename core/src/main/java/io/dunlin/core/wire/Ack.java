@@ -28,25 +28,35 @@ public record Ack(
     int burst,
     int pace) {
 
-  static Ack read(WireReader in) {
+  /** Reads all that follows the tag, which only a broadcast has to carry. */
+  static Ack read(int senderTag, WireReader in) {
+    int channel = in.varint(Integer.MAX_VALUE);
+    long sequence = in.offset();
+    long delayMicros = in.offset();
+    int receivedBytes = in.i32();
+    RangeSet missing = Ranges.read(in);
+    long top = endOf(missing) + in.offset();
     return new Ack(
-        in.i32(),
-        in.varint(Integer.MAX_VALUE),
-        in.offset(),
-        in.offset(),
-        in.i32(),
-        in.offset(),
-        Ranges.read(in),
+        senderTag,
+        channel,
+        sequence,
+        delayMicros,
+        receivedBytes,
+        top,
+        missing,
         in.u8(),
         in.u8(),
         in.u8());
   }
 
   void write(WireWriter out) {
-    out.i32(senderTag).varint(channel).varint(sequence).varint(delayMicros);
-    out.i32(receivedBytes).varint(top);
+    out.varint(channel).varint(sequence).varint(delayMicros).i32(receivedBytes);
     Ranges.write(out, missing);
-    out.u8(loss).u8(burst).u8(pace);
+    out.varint(top - endOf(missing)).u8(loss).u8(burst).u8(pace);
+  }
+
+  private static long endOf(RangeSet ranges) {
+    return ranges.isEmpty() ? 0 : ranges.end(ranges.rangeCount() - 1);
   }
 
   /** What the receiver would have said, had it known that there are sources up to here. */
@@ -66,9 +76,10 @@ public record Ack(
         pace);
   }
 
+  /** With its tag. */
   public int encodedBytes() {
     WireWriter out = new WireWriter();
     write(out);
-    return out.size();
+    return Integer.BYTES + out.size();
   }
 }

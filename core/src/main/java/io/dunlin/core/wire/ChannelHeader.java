@@ -78,14 +78,15 @@ public record ChannelHeader(
 
   /** Whether the node with this mark should acknowledge the datagram. */
   public boolean addresses(int mark) {
-    boolean listed = !has(BROADCAST) || has(EVERYONE | ASIDE);
+    boolean listed = !listsAudience(flags);
     for (int member : audience) {
       listed |= member == mark;
     }
     return listed;
   }
 
-  public static ChannelHeader read(int flags, WireReader in) {
+  /** A unicast's acknowledgements are about the channels of its reader, who has this tag. */
+  public static ChannelHeader read(int flags, int readerTag, WireReader in) {
     int channel = in.varint(Integer.MAX_VALUE);
     long sequence = in.offset();
     int asides = (flags & COUNTS_ASIDES) == 0 ? 0 : in.u8();
@@ -111,13 +112,13 @@ public record ChannelHeader(
         || ((flags & 3) != PLAIN && blockCount == 0)) {
       throw new MalformedException("impossible channel header");
     }
-    int[] audience = new int[(flags & BROADCAST) == 0 ? 0 : in.count()];
+    int[] audience = new int[listsAudience(flags) ? in.count() : 0];
     for (int i = 0; i < audience.length; i++) {
       audience[i] = in.u16();
     }
     List<Ack> acks = new ArrayList<>();
-    for (int left = in.count(); left > 0; left--) {
-      acks.add(Ack.read(in));
+    for (int left = carriesAcks(flags) ? in.count() : 0; left > 0; left--) {
+      acks.add(Ack.read((flags & BROADCAST) == 0 ? readerTag : in.i32(), in));
     }
     return new ChannelHeader(
         flags, channel, sequence, asides, top, floor, blockStart, blockCount, row, audience, acks);
@@ -134,15 +135,25 @@ public record ChannelHeader(
     } else if (kind() == REPAIR) {
       out.varint(top - blockStart).u8(blockCount).u8(row);
     }
-    if (has(BROADCAST)) {
+    if (listsAudience(flags)) {
       out.varint(audience.length);
       for (int mark : audience) {
         out.u16(mark);
       }
     }
-    out.varint(acks.size());
-    for (Ack ack : acks) {
-      ack.write(out);
+    if (carriesAcks(flags)) {
+      out.varint(acks.size());
+      for (Ack ack : acks) {
+        ack.write(has(BROADCAST) ? out.i32(ack.senderTag()) : out);
+      }
     }
+  }
+
+  private static boolean listsAudience(int flags) {
+    return (flags & (BROADCAST | EVERYONE | ASIDE)) == BROADCAST;
+  }
+
+  private static boolean carriesAcks(int flags) {
+    return (flags & BROADCAST) == 0 || (flags & 3) == PLAIN;
   }
 }
