@@ -2,6 +2,7 @@ package io.dunlin.core.link;
 
 import static io.dunlin.core.base.Nanos.LONG_AGO;
 import static io.dunlin.core.base.Nanos.MILLI;
+import static io.dunlin.core.base.Nanos.NEVER;
 import static io.dunlin.core.base.Nanos.SECOND;
 
 import io.dunlin.core.wire.LinkFrames.Hello;
@@ -27,6 +28,8 @@ final class Medium {
   /** 1 Mbit/s, at which Wi-Fi may broadcast. */
   private static final double UNTIMED_NANOS_PER_BYTE = 8000;
 
+  private static final int ENOUGH_TIMINGS = 3;
+  private static final long RETIMING_GAP = 100 * MILLI;
   private static final int CROWD = 5;
   private static final int CONTENDERS = 6;
   private static final int THRONG = 30;
@@ -152,6 +155,9 @@ final class Medium {
     Pace pace = pace(byBroadcast);
     double before = pace.nanosPerByte;
     double timing = StrictMath.pow(2, code / 8.0);
+    if (pace.doubts(timing, now)) {
+      return;
+    }
     pace.add(timing, now);
     tempo.onTiming(timing);
     holdUnicastToBroadcast();
@@ -272,12 +278,13 @@ final class Medium {
     Pace pace = pace(byBroadcast);
     long sinceTried = (now - pace.triedAt) / tempo();
     boolean due;
-    if (pace.tries < 3 && pace.samples < 3) {
-      due = sinceTried > 100 * MILLI;
+    boolean unsure = pace.samples < ENOUGH_TIMINGS || pace.doubtedAt != NEVER;
+    if (unsure && pace.tries < ENOUGH_TIMINGS) {
+      due = sinceTried > RETIMING_GAP;
     } else if (tempo() > 1 && !tempo.isMeasured()) {
       due = sinceTried > 2 * SECOND;
     } else if (sources - pace.sourcesAtTry >= 64) {
-      due = sinceTried > (pace.isSlow() ? 100 * MILLI : 10 * SECOND);
+      due = sinceTried > (pace.isSlow() ? RETIMING_GAP : 10 * SECOND);
     } else {
       due = sinceTried > 20 * SECOND && mayBeTooSlowFor(sharers);
     }
@@ -308,8 +315,25 @@ final class Medium {
     long tries;
     long triedAt = LONG_AGO;
     long sourcesAtTry;
+    long doubtedAt = NEVER;
+
+    /**
+     * Pairs that wait for a paused host seem to come at once. So a medium that is known to be slow
+     * counts as much faster only if the next timing, a while later, agrees.
+     */
+    boolean doubts(double sample, long now) {
+      if (samples < ENOUGH_TIMINGS || !isSlow() || sample >= nanosPerByte / 4) {
+        return false;
+      }
+      if (doubtedAt == NEVER) {
+        doubtedAt = now;
+        tries = 0;
+      }
+      return now - doubtedAt < RETIMING_GAP;
+    }
 
     void add(double sample, long now) {
+      doubtedAt = NEVER;
       if (samples == 0) {
         Arrays.fill(recent, sample);
       }

@@ -16,6 +16,22 @@ class MediumTest {
     assertThat(isScarceUnderLightLoad(STRETCHED, QUICK)).isFalse();
   }
 
+  @Test
+  void pairsThatWaitedOutAPauseDoNotMakeASlowRadioPassForAFastOne() {
+    Medium medium = new Medium(0);
+    for (int second = 0; second < 3; second++) {
+      medium.onPace(true, STRETCHED, second * SECOND);
+    }
+    medium.onPace(true, QUICK, 3 * SECOND);
+    medium.onPace(true, QUICK, 3 * SECOND + MILLI);
+    medium.onPace(true, STRETCHED, 4 * SECOND);
+    medium.onPace(true, QUICK, 5 * SECOND);
+    assertThat(medium.isKnownToBeSlow()).isTrue();
+    assertThat(medium.takeTurnToTime(true, 5 * SECOND + 200 * MILLI)).isTrue();
+    medium.onPace(true, QUICK, 6 * SECOND);
+    assertThat(medium.isKnownToBeSlow()).isFalse();
+  }
+
   private static boolean isScarceUnderLightLoad(int unicastPace, int broadcastPace) {
     Medium medium = new Medium(0);
     medium.setSharers(4);
