@@ -125,6 +125,17 @@ final class Gossip implements Party, LinkListener {
     }
   }
 
+  /**
+   * Sends the listings that a queue is kept for, even those whose makers are out of reach. A node
+   * drops the messages of a subscription that it does not know.
+   */
+  void vouchFor(String queue, Session session, long now) {
+    Target target = targets.find(queue);
+    if (target != null) {
+      target.listings.forEach(it -> session.send(listed(it, session.node(), now), now));
+    }
+  }
+
   @Override
   public void onLinkUp(Link link, long now) {
     if (!log.isEmpty()) {
@@ -262,6 +273,10 @@ final class Gossip implements Party, LinkListener {
         && !environment.adverts().isReachable(listing.maker())) {
       return null;
     }
+    return listed(listing, to, now);
+  }
+
+  private Listed listed(Listing listing, NodeId to, long now) {
     long ageMicros = Math.max(0, now - listing.createdNanos()) / MICRO;
     // With 1% allowed for the drift of either clock.
     ageMicros = Math.min(ageMicros + ageMicros / 49 + 1, Terms.LONGEST_MILLIS * 1000);

@@ -221,7 +221,8 @@ final class Handover implements Party {
         items.add(new Item(mark.shelf.name, tally, content));
       }
     }
-    gossip.tell(to, now); // It must know a subscription to keep its messages.
+    gossip.tell(to, now);
+    items.stream().map(Item::queue).distinct().forEach(queue -> gossip.vouchFor(queue, to, now));
     to.sendWhenSynced(new Parcel(parcel.recordId(), items));
   }
 

@@ -183,6 +183,28 @@ class SubscriptionTest {
   }
 
   @Test
+  void aKeeperLearnsOfASharedSubscriptionWhoseMemberIsOutOfReach() {
+    Seeded.run(
+        2,
+        (sim, load) -> {
+          App member = new App(sim, "member");
+          App publisher = new App(sim, "publisher");
+          App keeper = new App(sim, "keeper", App.KEEPER);
+          sim.chain(List.of(member.node, publisher.node, keeper.node));
+          keeper.node.crash();
+          Reader reader = member.subscribe(shared("pool", "t", false));
+          member.node.pause();
+          publisher.node.restart();
+          keeper.node.start();
+          publisher.publish("t", numbered("m", 3));
+          assertThat(publisher.exit()).isZero();
+          member.node.resume();
+          sim.link(member.node, keeper.node);
+          assertThat(reader.consume(3)).isEqualTo(numbered("m", 3));
+        });
+  }
+
+  @Test
   void aKeeperServesBothKindsOnceThePublisherHasGone() {
     Seeded.run(
         2,
