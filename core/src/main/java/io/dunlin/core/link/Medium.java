@@ -155,11 +155,11 @@ final class Medium {
     Pace pace = pace(byBroadcast);
     double before = pace.nanosPerByte;
     double timing = StrictMath.pow(2, code / 8.0);
+    tempo.onTiming(timing);
     if (pace.doubts(timing, now)) {
       return;
     }
     pace.add(timing, now);
-    tempo.onTiming(timing);
     holdUnicastToBroadcast();
     if (pace.nanosPerByte < before / 4) {
       // The load so far was priced by a pair that a stalled host had stretched.
