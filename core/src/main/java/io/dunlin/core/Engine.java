@@ -279,6 +279,11 @@ public final class Engine {
     journals.drop(journal);
   }
 
+  /** Whether each neighbour has acknowledged all that was sent to it alone. */
+  public boolean areLinksSettled() {
+    return links.isSettled();
+  }
+
   public boolean hasLeft() {
     return left;
   }

@@ -1,5 +1,6 @@
 package io.dunlin.node;
 
+import io.dunlin.core.Engine;
 import io.dunlin.core.stream.Publication;
 import java.util.List;
 
@@ -7,12 +8,18 @@ import java.util.List;
 final class Departure {
   private static final long PATIENCE_NANOS = 5_000_000_000L;
 
+  /** A node that relays may never have all its frames acknowledged at once. */
+  private static final long LATE_ANSWER_NANOS = 1_000_000_000L;
+
+  private final Engine engine;
   private final List<Outbox> outboxes;
   private long progress = -1;
   private long progressAtNanos;
+  private long firstDeliveredNanos = Long.MAX_VALUE;
 
   /** Asks subscribers to confirm all that these outboxes have accepted. */
-  Departure(EventLoop loop, List<Outbox> outboxes) {
+  Departure(EventLoop loop, Engine engine, List<Outbox> outboxes) {
+    this.engine = engine;
     // A file's sender has already waited for those who want its pieces.
     this.outboxes = outboxes.stream().filter(it -> !FileFormat.isPiecesTopic(it.topic())).toList();
     for (Outbox outbox : outboxes) {
@@ -32,11 +39,19 @@ final class Departure {
         progressAtNanos = now;
       }
     }
-    if (!delivered && isAdvancing(now)) {
+    if (delivered ? awaitsAnswer(now) : isAdvancing(now)) {
       return false;
     }
     warnOfUndelivered();
     return true;
+  }
+
+  /** A neighbour that is too busy to acknowledge a query may be about to subscribe. */
+  private boolean awaitsAnswer(long now) {
+    firstDeliveredNanos = Math.min(firstDeliveredNanos, now);
+    return now - firstDeliveredNanos < LATE_ANSWER_NANOS
+        && !engine.areLinksSettled()
+        && outboxes.stream().anyMatch(it -> it.publication().published() > 0);
   }
 
   private boolean isAdvancing(long now) {

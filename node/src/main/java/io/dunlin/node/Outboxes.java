@@ -52,7 +52,8 @@ final class Outboxes {
   void deliverIfNothingElseWill() {
     if (synchronous) {
       try {
-        Departure departure = loop.call(() -> new Departure(loop, List.copyOf(byKey.values())));
+        Departure departure =
+            loop.call(() -> new Departure(loop, engine, List.copyOf(byKey.values())));
         loop.await(departure::isReady, Publisher.FOREVER);
       } catch (InterruptedException e) {
         // The message is already accepted, so this only ends the wait.

@@ -348,7 +348,7 @@ final class RunningNode implements Node {
         locks
             .depart(new Exit(loop))
             .thenAtMost(ANSWERS_NANOS, queues::shut, now -> queues.isAnswered())
-            .then(() -> new Departure(loop, streams)::isReady)
+            .then(() -> new Departure(loop, engine, streams)::isReady)
             .then(queues::windUp, now -> engine.queues().isWoundUp());
     if (lodgers != null) {
       // They take this node's last acknowledgements, and need it to reach a keeper.

@@ -217,7 +217,8 @@ class StoppingTest extends TestMesh {
     publication.append(new byte[1], 0, 1, 0, 0);
     EventLoop loop = new EventLoop();
     try {
-      Departure departure = new Departure(loop, List.of(new Outbox(loop, "t", 4, publication, 1)));
+      Departure departure =
+          new Departure(loop, engine, List.of(new Outbox(loop, "t", 4, publication, 1)));
       assertThat(departure.isReady(SECONDS.toNanos(1))).isFalse();
       assertThat(departure.isReady(SECONDS.toNanos(19))).isFalse();
       assertThat(departure.isReady(SECONDS.toNanos(21))).isTrue();

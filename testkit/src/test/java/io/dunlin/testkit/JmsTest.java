@@ -66,6 +66,22 @@ class JmsTest {
   }
 
   @Test
+  void anExitWaitsForANeighbourWhoseAnswerOutlastsDiscovery() throws Exception {
+    Machine hasty = mesh.machine("hasty");
+    Machine slow = mesh.machine("slow");
+    Link wire = mesh.wire(hasty, slow);
+    mesh.change(() -> wire.delay(ofMillis(1200)));
+    JMSContext reading = connect(slow);
+    JMSConsumer news = reading.createConsumer(reading.createTopic("news"));
+    try (var factory = new DunlinConnectionFactory(hasty.url());
+        JMSContext sending = factory.createContext()) {
+      mesh.sleep(ofSeconds(30));
+      sending.createProducer().send(sending.createTopic("news"), "hello");
+    }
+    assertThat(news.receiveBody(String.class, 5_000)).isEqualTo("hello");
+  }
+
+  @Test
   void aTimeToLiveRunsWhileItsTransactionIsOpen() throws Exception {
     JMSContext context = connect(base).createContext(JMSContext.SESSION_TRANSACTED);
     Queue queue = context.createQueue("jobs");
